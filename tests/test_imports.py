@@ -14,7 +14,7 @@ SUBJECTS = ["bandits", "mdp", "linear", "best_arm", "active", "episodic", "offli
 # A part may import only those in the rows above its own.
 LAYERS = [
     ["_arguments", "_extras"],
-    ["concentration", "simulation"],
+    ["_linalg", "concentration", "simulation"],
     ["__init__"],
     ["bandits", "mdp"],
     ["linear", "best_arm", "active"],

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lectures_lib._arguments import NON_NEGATIVE, OPEN_UNIT, POSITIVE, Floats, Ints, number
+from lectures_lib._linalg import vecmat
 from lectures_lib.episodic.agent import Briefing, EpisodicAgent
 from lectures_lib.linear import Ridge
 from lectures_lib.simulation.experiment import require_room
@@ -43,7 +44,7 @@ class LSVIUCB(EpisodicAgent):
 
     def choose(self, k: int) -> Ints:
         for h, model in reversed(list(enumerate(self.models))):
-            w = model.theta + model.solve(np.vecmat(self.values[:, h + 1], self.arrivals[:, h]))
+            w = model.theta + model.solve(vecmat(self.values[:, h + 1], self.arrivals[:, h]))
             q = w @ self.features.T + self.beta * model.width(self.features)
             self.q[:, h] = np.minimum(q, self.length - h).reshape(self.q[:, h].shape)
             self.values[:, h] = self.q[:, h].max(axis=-1)

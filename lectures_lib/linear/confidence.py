@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lectures_lib._arguments import NON_NEGATIVE, OPEN_UNIT, POSITIVE, Floats, number
+from lectures_lib._linalg import matvec, vecmat
 from lectures_lib.linear.agent import FeatureAgent, Problem
 from lectures_lib.linear.ridge import Ridge
 
@@ -56,7 +57,7 @@ def farthest_direction(model: Ridge, radius: Floats, rng: np.random.Generator) -
     """
     s, basis = np.linalg.eigh(model.root @ model.root.mT)
     s, radius = np.maximum(s, 0), np.maximum(radius, _NUDGE)[:, None]
-    centre = np.vecmat(model.theta, basis)
+    centre = vecmat(model.theta, basis)
     # If the centre has no part along the longest axis, several points tie and the equation has no
     # root. A tiny random shift of the centre settles both.
     centre += _NUDGE * radius * np.sqrt(s[:, -1:]) * rng.standard_normal(centre.shape)
@@ -69,7 +70,7 @@ def farthest_direction(model: Ridge, radius: Floats, rng: np.random.Generator) -
         if overshoot.max() < 1e-10:
             break
         excess += overshoot * total / (squares / (excess + gaps)).sum(axis=1, keepdims=True)
-    return unit(np.matvec(basis, centre / (excess + gaps)))
+    return unit(matvec(basis, centre / (excess + gaps)))
 
 
 def unit(vectors: Floats) -> Floats:

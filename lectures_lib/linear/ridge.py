@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lectures_lib._arguments import POSITIVE, Floats, number, whole
+from lectures_lib._linalg import matvec, vecmat
 
 
 class Ridge:
@@ -51,8 +52,8 @@ class Ridge:
         With a model for each run and arm, `which` is `(np.arange(runs), arms)`.
         """
         x, root, theta = np.asarray(x), self.root[which], self.theta[which]
-        v = np.vecmat(x, root)
-        direction = np.matvec(root, v)  # A⁻¹x
+        v = vecmat(x, root)
+        direction = matvec(root, v)  # A⁻¹x
         spread = 1 + np.vecdot(v, v)  # 1 + xᵀA⁻¹x
         surprise = rewards - np.vecdot(x, theta)
         self.theta[which] = theta + direction * (surprise / spread)[..., None]
@@ -73,7 +74,7 @@ class Ridge:
 
     def predict_of_all(self, x: Floats) -> Floats:
         """xᵀθ̂ for k models that share each x: with shape (runs, k), (runs, d) → (runs, k)."""
-        prediction: Floats = np.matvec(self.theta, x)
+        prediction: Floats = matvec(self.theta, x)
         return prediction
 
     def width_of_all(self, x: Floats) -> Floats:
@@ -84,12 +85,12 @@ class Ridge:
 
     def solve(self, b: ArrayLike) -> Floats:
         """A⁻¹b for each model: (*shape, d) → (*shape, d)."""
-        solution: Floats = np.matvec(self.root, np.vecmat(np.asarray(b), self.root))
+        solution: Floats = matvec(self.root, vecmat(np.asarray(b), self.root))
         return solution
 
     def draw(self, spread: ArrayLike, rng: np.random.Generator) -> Floats:
         """One θ from N(θ̂, spread² A⁻¹) for each model: (*shape, d)."""
-        noise = np.matvec(self.root, rng.standard_normal(self.theta.shape))
+        noise = matvec(self.root, rng.standard_normal(self.theta.shape))
         theta: Floats = self.theta + np.asarray(spread)[..., None] * noise
         return theta
 

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from lectures_lib._arguments import Floats
+from lectures_lib._linalg import matvec
 from lectures_lib.linear.agent import LinearIndexPolicy
 from lectures_lib.linear.confidence import RidgeAgent, unit
 
@@ -23,7 +22,7 @@ class LinearThompson(RidgeAgent, LinearIndexPolicy):
 
     def index(self, features: Floats, t: int) -> Floats:
         theta = self.model.draw(self.radius(), self.rng)
-        scores: Floats = np.matvec(features, theta)
+        scores: Floats = matvec(features, theta)
         return scores
 
     def choose_on_ball(self, t: int) -> Floats:

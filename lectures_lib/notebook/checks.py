@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from html import escape
+from typing import NamedTuple
 
 import numpy as np
 from IPython.display import display
 from numpy.typing import ArrayLike
 
 from lectures_lib._arguments import NON_NEGATIVE, Floats, numbers
+from lectures_lib.notebook.notices import notice
 from lectures_lib.simulation import Estimate
 
 Quantity = Estimate | ArrayLike
@@ -15,14 +17,25 @@ Quantity = Estimate | ArrayLike
 _SLACK = 4  # standard errors by which a measurement must contradict a claim to refute it
 _MARGIN = 2  # standard errors by which a strict inequality must be seen to hold
 
-# For each relation: its symbol, and the room left, given measured − target and its standard error.
-_RELATIONS: dict[str, tuple[str, Callable[[Floats, Floats], Floats]]] = {
-    "at_most": ("≤", lambda excess, error: _SLACK * error - excess),
-    "at_least": ("≥", lambda excess, error: _SLACK * error + excess),
-    "close_to": ("≈", lambda excess, error: _SLACK * error - np.abs(excess)),
-    "below": ("<", lambda excess, error: -excess - _MARGIN * error),
-    "above": (">", lambda excess, error: excess - _MARGIN * error),
+# For each relation: its symbol and its words, and the room left, given measured − target and its
+# standard error.
+_RELATIONS: dict[str, tuple[str, str, Callable[[Floats, Floats], Floats]]] = {
+    "at_most": ("≤", "at most", lambda excess, error: _SLACK * error - excess),
+    "at_least": ("≥", "at least", lambda excess, error: _SLACK * error + excess),
+    "close_to": ("≈", "about", lambda excess, error: _SLACK * error - np.abs(excess)),
+    "below": ("<", "less than", lambda excess, error: -excess - _MARGIN * error),
+    "above": (">", "more than", lambda excess, error: excess - _MARGIN * error),
 }
+
+_NO_CASE = "There may be too few runs, or the case that the check looks at never occurred."
+_TOO_CLOSE = "The difference is within the sampling error. More runs may settle it."
+_FINDING = "The text found this with its own parameters. With others it can be false."
+_EXPECTATION = (
+    "If you changed a parameter, the claim may not apply to the new value. "
+    "If you changed an algorithm, it may have lost this property."
+)
+
+_raising = True
 
 
 def check(
@@ -35,6 +48,7 @@ def check(
     below: Quantity | None = None,
     above: Quantity | None = None,
     tolerance: ArrayLike = 0.0,
+    assumes: str = "",
 ) -> None:
     """Show a measurement beside what is claimed of it, and raise AssertionError if they disagree.
 
@@ -44,6 +58,10 @@ def check(
     errors. The errors of the two sides are combined as if independent.
 
     Arrays are compared entry by entry, and the closest call is shown. A NaN fails.
+
+    In the students' notebooks a check that does not hold raises nothing. It shows the measurement
+    and a likely reason, and the run goes on. The reason names what the claim `assumes`, if that is
+    given: for example, "two arms with a small gap".
     """
     given = zip(_RELATIONS, (at_most, at_least, close_to, below, above), strict=True)
     targets = {relation: target for relation, target in given if target is not None}
@@ -51,34 +69,64 @@ def check(
         raise TypeError(f"check needs at least one of {', '.join(_RELATIONS)}")
     allowance = numbers("tolerance", tolerance, NON_NEGATIVE)
     verdicts = [_compare(measured, *target, allowance) for target in targets.items()]
-    detail = " and ".join(text for _, text in verdicts)
-    if not all(holds for holds, _ in verdicts):
+    failed = next((verdict for verdict in verdicts if not verdict.holds), None)
+    detail = " and ".join(verdict.text for verdict in verdicts)
+    if failed is None:
+        html = (
+            f'<p class="check"><span class="check-mark">✓</span> {escape(claim)}: '
+            f'<span class="check-values">{escape(detail)}</span></p>'
+        )
+        display({"text/plain": f"✓ {claim}: {detail}", "text/html": html}, raw=True)
+    elif _raising:
         raise AssertionError(f"{claim}: expected {detail}")
-    html = (
-        f'<p class="check"><span class="check-mark">✓</span> {escape(claim)}: '
-        f'<span class="check-values">{escape(detail)}</span></p>'
-    )
-    display({"text/plain": f"✓ {claim}: {detail}", "text/html": html}, raw=True)
+    else:
+        reason = failed.reason + f" The claim assumes {assumes}." * bool(assumes)
+        notice("failed", f"{claim}: does not hold in this run.", failed.finding, reason)
 
 
-def _compare(
-    measured: Quantity, relation: str, target: Quantity, tolerance: Floats
-) -> tuple[bool, str]:
-    """Whether the relation holds everywhere, and the relation written out at its closest call."""
-    symbol, room_left = _RELATIONS[relation]
+def report_failures() -> None:
+    """From now on, a check that does not hold is shown and not raised."""
+    global _raising
+    _raising = False
+
+
+class _Verdict(NamedTuple):
+    """A relation at its closest call: as a formula, in words, and why it might not hold."""
+
+    holds: bool
+    text: str
+    finding: str
+    reason: str
+
+
+def _compare(measured: Quantity, relation: str, target: Quantity, tolerance: Floats) -> _Verdict:
+    symbol, words, room_left = _RELATIONS[relation]
     left, right = Estimate.of(measured), Estimate.of(target)
     parts = np.broadcast_arrays(left.value, left.stderr, right.value, right.stderr, tolerance)
     x, x_error, y, y_error, allowance = (part.ravel() for part in parts)
     if x.size == 0:
-        raise ValueError("check was given nothing to compare: the arrays are empty")
+        if _raising:
+            raise ValueError("check was given nothing to compare: the arrays are empty")
+        return _Verdict(False, "", "Nothing was measured.", _NO_CASE)
     with np.errstate(invalid="ignore"):
-        room = room_left(np.where(x == y, 0, x - y), np.hypot(x_error, y_error))
-    holds = room > 0 if relation in ("below", "above") else room + allowance >= 0
+        excess = np.where(x == y, 0, x - y)
+        room = room_left(excess, np.hypot(x_error, y_error))
+    strict = relation in ("below", "above")
+    holds = room > 0 if strict else room + allowance >= 0
     at = int(np.argmin(room + allowance))  # the first NaN, if there is one
     sides = [repr(Estimate(x[at], x_error[at])), repr(Estimate(y[at], y_error[at]))]
     if sides[0] == sides[1] and relation != "close_to" and not x_error[at]:
         sides = [f"{x[at]:.8g}", f"{y[at]:.8g}"]  # a near tie needs more digits
-    text = f" {symbol} ".join(sides)
+    rest = ""
     if relation == "close_to" and allowance[at]:
-        text += f", to within {float(f'{allowance[at]:.2g}'):,g}"
-    return bool(holds.all()), text + (f" (the closest call of {x.size:,})" if x.size > 1 else "")
+        rest += f", to within {float(f'{allowance[at]:.2g}'):,g}"
+    if x.size > 1:
+        rest += f" ({'the closest call' if holds.all() else 'the worst'} of {x.size:,})"
+    if np.isnan(room[at]):
+        reason = _NO_CASE
+    elif strict and abs(excess[at]) < _MARGIN * np.hypot(x_error[at], y_error[at]):
+        reason = _TOO_CLOSE
+    else:
+        reason = _FINDING if strict else _EXPECTATION
+    finding = f"Measured {sides[0]}; expected {words} {sides[1]}{rest}."
+    return _Verdict(bool(holds.all()), f" {symbol} ".join(sides) + rest, finding, reason)

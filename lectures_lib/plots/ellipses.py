@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
 from numpy.typing import ArrayLike
 
 from lectures_lib._arguments import Floats
@@ -31,7 +32,7 @@ def plot_ellipse(
     ax = axes(r"$\theta_1$", r"$\theta_2$", ax=ax, aspect="equal")
     for outline in outlines:
         ax.plot(*outline.T, color="0.6", linewidth=0.7, zorder=1)
-    ax.fill(*edge.T, facecolor=("C2", 0.2), edgecolor="C2", label="plausible")
+    ax.fill(*edge.T, facecolor=to_rgba("C2", 0.2), edgecolor="C2", label="plausible")
     ax.plot(*np.asarray(centre), "o", color="C2", label=r"$\hat\theta$")
     if truth is not None:
         ax.plot(*np.asarray(truth), "*", color="black", markersize=10, label=r"$\theta^*$")
