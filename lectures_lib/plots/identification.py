@@ -15,6 +15,7 @@ from lectures_lib.plots.regret import finish
 from lectures_lib.plots.style import axes, panels, styles
 
 _COLUMNS = 4
+_TICKS = 20  # arm numbers that fit along an axis
 _MARKERS = "os^vDP"  # colours and dashes alone do not separate six curves that overlap
 
 
@@ -26,17 +27,19 @@ def plot_errors(
 ) -> Axes:
     """Each labelled list of error rates against its budgets, or against `x`, on a log scale.
 
-    The band is the 95 % interval of Clopper and Pearson. A result without errors is left out.
+    The band is the 95 % interval of Clopper and Pearson. A log scale leaves out a result without
+    errors, and the legend says so if that is all of a curve.
     """
-    ax = axes("budget n", "probability of error", ax=ax, yscale="log")
+    ax = axes("budget n", "probability of error", ax=ax, yscale=settings.get("yscale", "log"))
     looks = styles(results[0].agent for results in curves.values())
     for (label, results), look, marker in zip(curves.items(), looks, cycle(_MARKERS)):
         at = np.asarray([result.budget for result in results] if x is None else x)
         if at.shape != (len(results),):
             raise ValueError(f"x must have one entry for each of the {len(results)} results")
         rates, low, high = _rates(results)
-        seen = rates > 0
-        ax.plot(at[seen], rates[seen], marker=marker, markersize=5, label=label, **look)
+        seen = (rates > 0) | (ax.get_yscale() != "log")
+        name = label if seen.any() else f"{label} (no errors)"
+        ax.plot(at[seen], rates[seen], marker=marker, markersize=5, label=name, **look)
         ax.fill_between(at[seen], low[seen], high[seen], color=look["color"], alpha=0.18, lw=0)
     return finish(ax, **settings)
 
@@ -73,7 +76,7 @@ def plot_phase(
     arms = np.arange(1, len(means) + 1)
     top, bottom = panels(2, stacked=True, sharex=True)
     axes("", "mean reward", ax=top)
-    axes("arm", "pulls so far", ax=bottom, xticks=arms)
+    axes("arm", "pulls so far", ax=bottom, xticks=arms[:: math.ceil(len(arms) / _TICKS)])
     top.plot(arms, truth, "x", color="black", label="true mean")
     for group, colour, face, label in (
         (alive, "C0", "C0", "survivor"),

@@ -20,6 +20,16 @@ def test_a_curve_leaves_out_results_without_errors():
     assert heights.max() == pytest.approx(stats.binomtest(30, 100).proportion_ci().high)
 
 
+def test_a_linear_scale_keeps_results_without_errors():
+    ax = plot_errors({"A/B": [result(10, 30), result(40, 0)]}, yscale="linear")
+    assert ax.lines[0].get_xydata().tolist() == [[10, 0.3], [40, 0]]
+
+
+def test_the_legend_explains_a_missing_curve():
+    ax = plot_errors({"some": [result(10, 3), result(20, 0)], "none": [result(10, 0)]})
+    assert [text.get_text() for text in ax.get_legend().texts] == ["some", "none (no errors)"]
+
+
 def test_a_curve_can_be_drawn_against_a_parameter():
     curves = {"A/B": [result(10, 30), result(10, 5)]}
     assert plot_errors(curves, [1, 4]).lines[0].get_xdata().tolist() == [1, 4]
@@ -49,3 +59,10 @@ def test_a_phase_separates_survivors_from_rejected_arms():
     assert drawn["survivor"] == [[1, 0.6], [3, 0.4]]
     assert drawn["rejected"] == [[2, 0.1]]
     assert [bar.get_height() for bar in bottom.patches] == [9, 9, 4]
+
+
+@pytest.mark.parametrize(("n_arms", "step"), [(2, 1), (20, 1), (50, 3)])
+def test_the_numbers_of_many_arms_are_thinned(n_arms, step):
+    ones = np.ones(n_arms)
+    _, bottom = plot_phase(ones, ones, ones, truth=ones)
+    assert bottom.get_xticks().tolist() == list(range(1, n_arms + 1, step))
