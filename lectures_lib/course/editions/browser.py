@@ -1,0 +1,106 @@
+"""The in-browser edition: JupyterLite, with the students' edition as its files."""
+
+import json
+import shutil
+import subprocess
+import sys
+import tarfile
+from importlib.metadata import files
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import nbformat
+
+from lectures_lib.course.book import CourseError
+from lectures_lib.course.editions import pyodide, wheels
+from lectures_lib.course.editions.notebooks import edition
+
+_EXTENSIONS = ("jupyterlite-pyodide-kernel", "jupyterlab_widgets")
+_OTHER_APPS = {"consoles", "edit", "notebooks", "repl", "tree"}
+_OWN_PYODIDE = "static/pyodide"
+_AUTOSAVE = 5  # seconds; JupyterLab's two minutes would lose work to a reload
+
+# A wheel's address holds its checksum, and jupyter-lite.json leads to that address. But a browser
+# may keep that file and the notebooks for days, and a static host has no header to forbid it.
+_ASK_AGAIN = """<script>
+      const cachedFetch = window.fetch.bind(window);
+      window.fetch = (resource, options) => cachedFetch(resource, {cache: "no-cache", ...options});
+    </script>"""
+
+
+def write(book: Path, site: Path) -> None:
+    """Write the edition to the folder `lite` of the site, in place of an earlier one."""
+    own_pyodide, notebooks = pyodide.locate(book), edition(book)
+    lite = site.resolve() / "lite"
+    shutil.rmtree(lite, ignore_errors=True)
+    _unpack_lab(lite)
+    wheels.write(lite / "pypi")
+    for name, notebook in notebooks.items():
+        path = lite / "files" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        nbformat.write(notebook, path)
+    if own_pyodide:
+        shutil.copytree(own_pyodide, lite / _OWN_PYODIDE, ignore=shutil.ignore_patterns("*.map"))
+    _build(lite, _settings(own_pyodide is not None))
+    page = lite / "lab" / "index.html"
+    html = page.read_text(encoding="utf-8")
+    page.write_text(html.replace("<head>", f"<head>\n    {_ASK_AGAIN}", 1), encoding="utf-8")
+
+
+def _unpack_lab(lite: Path) -> None:
+    """JupyterLite's own step takes four times as long: it unpacks everything, and then deletes."""
+
+    def wanted(member: tarfile.TarInfo, folder: str) -> tarfile.TarInfo | None:
+        path = PurePosixPath(member.name).relative_to("package")
+        app = path.parts[1] if path.parts[0] == "build" else path.parts[0]
+        if path.suffix == ".map" or app in _OTHER_APPS:
+            return None
+        return tarfile.data_filter(member.replace(name=str(path), deep=False), folder)
+
+    with tarfile.open(_installed("jupyterlite-core", "jupyterlite-app-*.tgz"), "r|gz") as archive:
+        archive.extractall(lite, filter=wanted)
+
+
+def _settings(own_pyodide: bool) -> dict[str, Any]:
+    """What the browser reads. The storage keeps its default name, which has the site's path."""
+    kernel: dict[str, Any] = {"disablePyPIFallback": True}
+    if own_pyodide:
+        kernel["pyodideUrl"] = f"./{_OWN_PYODIDE}/pyodide.js"
+    return {
+        "litePluginSettings": {"@jupyterlite/pyodide-kernel-extension:kernel": kernel},
+        "settingsOverrides": {
+            "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": _AUTOSAVE}
+        },
+    }
+
+
+def _build(lite: Path, settings: dict[str, Any]) -> None:
+    """Have JupyterLite add the settings and the extensions, and list the notebooks and wheels."""
+    extensions = [_installed(name, "labextensions/*/*/package.json").parent for name in _EXTENSIONS]
+    options = {
+        "output_dir": str(lite),
+        "apps": ["lab"],
+        "no_sourcemaps": True,
+        "ignore_sys_prefix": True,  # or it takes every extension that is installed
+        "federated_extensions": [str(folder) for folder in extensions],
+        "disable_addons": ["static", "jupyterlite-pyodide-kernel-pyodide"],
+    }
+    inputs = {
+        "jupyter_lite_config.json": {"LiteBuildConfig": options},
+        "jupyter-lite.json": {"jupyter-lite-schema-version": 0, "jupyter-config-data": settings},
+    }
+    with TemporaryDirectory() as folder:
+        for name, content in inputs.items():
+            Path(folder, name).write_text(json.dumps(content), encoding="utf-8")
+        command = [sys.executable, "-m", "jupyterlite_core", "build"]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise CourseError(f"JupyterLite could not be built:\n{done.stdout}{done.stderr}")
+
+
+def _installed(distribution: str, pattern: str) -> Path:
+    for file in files(distribution) or ():
+        if file.match(pattern):
+            return Path(file.locate()).resolve()
+    raise CourseError(f"{distribution} lacks its {pattern}; install it again with pip")
