@@ -2,7 +2,7 @@ title: Exploration in Bandits and Reinforcement Learning
 author: the authors of this book
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [.venv, _build, build, docs, tests, "**.ipynb_checkpoints", ".*_cache"]
+exclude_patterns: [.venv, _build, build, docs, notebooks, tests, "**.ipynb_checkpoints", ".*_cache"]
 
 execute:
   execute_notebooks: cache

@@ -9,8 +9,8 @@ from importlib.util import find_spec
 DISTRIBUTION = "lectures-lib"
 
 _MODULES = {
-    "book": ("jupyter_book", "sphinx_proof", "sphinx_exercise", "ipywidgets", "nbgrader"),
-    "lab": ("jupyterlab", "ipywidgets"),
+    "book": ("jupyter_book", "sphinx_proof", "sphinx_exercise", "ipywidgets", "mdformat"),
+    "lab": ("jupyterlab", "ipywidgets", "mdformat", "myst_parser", "pybtex", "sphinx_external_toc"),
     "teach": ("nbgrader", "ipykernel", "psutil", "latex2mathml", "mdit_py_plugins"),
 }
 

@@ -8,8 +8,11 @@ from typing import Annotated
 import typer
 
 from lectures_lib._extras import MissingExtra, require
-from lectures_lib.course import copying, site
-from lectures_lib.course.book import CourseError
+from lectures_lib.course import copying, lab, site
+from lectures_lib.course.book import CourseError, here_or_installed, locate
+
+WORK = "notebooks"
+"""The folder of the students' notebooks, unless --out names another."""
 
 app = typer.Typer(
     help="Build, read, run and teach from the book.", no_args_is_help=True, add_completion=False
@@ -17,6 +20,13 @@ app = typer.Typer(
 
 Book = Annotated[Path, typer.Argument(help="The folder that holds _config.yml and _toc.yml.")]
 BookOption = Annotated[Path, typer.Option(help="The folder that holds the book.")]
+AnyBook = Annotated[
+    Path | None,
+    typer.Option(
+        help="The folder that holds the book.",
+        show_default="this folder, or else the book that came with the library",
+    ),
+]
 Assignment = Annotated[str, typer.Argument(help="A chapter's number, or a master notebook's path.")]
 
 
@@ -61,14 +71,48 @@ def serve(
         server.serve_forever()
 
 
-@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
-def lab(
-    context: typer.Context,
-    book: BookOption = Path(),
+@app.command()
+def notebooks(
+    out: Annotated[Path, typer.Option(help="The folder to write to.")] = Path(WORK),
+    book: AnyBook = None,
 ) -> None:
-    """Open the chapters in JupyterLab. Other options, such as --port=8890, are passed on to it."""
+    """Write the students' notebooks: a start page, the chapters and the assignments.
+
+    A notebook that you have changed is never replaced.
+    """
     with _reported():
-        raise typer.Exit(site.lab(book, context.args))
+        _write_notebooks(here_or_installed(book), out)
+
+
+def _write_notebooks(book: Path, out: Path) -> Path:
+    """Write them, report on it, and return the start page."""
+    require("lab")
+    from lectures_lib.course.editions import folder, links
+
+    typer.echo(folder.write(book, out))
+    return out.resolve() / links.START
+
+
+@app.command("lab", context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def open_lab(
+    context: typer.Context,
+    out: Annotated[Path, typer.Option(help="The folder that keeps your work.")] = Path(WORK),
+    book: AnyBook = None,
+    sources: Annotated[
+        bool, typer.Option("--sources", help="For authors: open the book's own files instead.")
+    ] = False,
+) -> None:
+    """Open the students' notebooks in JupyterLab. Your changes to them are kept.
+
+    Other options, such as --port=8890, are passed on to JupyterLab.
+    """
+    with _reported():
+        if sources:
+            folder = locate(book or Path())
+            require("lab")
+            raise typer.Exit(lab.open_sources(folder, context.args))
+        start = _write_notebooks(here_or_installed(book), out)
+        raise typer.Exit(lab.open_notebooks(start, context.args))
 
 
 @app.command()

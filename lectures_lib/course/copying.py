@@ -5,9 +5,8 @@ import shutil
 from importlib.metadata import distribution
 from pathlib import Path
 
-import lectures_lib
 from lectures_lib._extras import DISTRIBUTION
-from lectures_lib.course.book import CourseError
+from lectures_lib.course.book import CourseError, installed
 
 PARTS = (
     "_config.yml",
@@ -26,9 +25,7 @@ _LEFT_OUT = {".ipynb_checkpoints", ".ruff_cache", "__pycache__", "ruff.toml"}
 
 def new(folder: Path) -> None:
     """Write the book into `folder`, unless that would touch anything that is there."""
-    package = Path(lectures_lib.__file__).parent
-    editable = (package.parent / "_toc.yml").is_file()
-    source = package.parent if editable else package / "_book"
+    source = installed()
     if folder.exists() and not folder.is_dir():
         raise CourseError(f"{folder} is a file; name a new folder")
     names = [*PARTS, "requirements.txt"]

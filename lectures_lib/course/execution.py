@@ -5,8 +5,6 @@ import os
 import shutil
 from pathlib import Path
 
-import nbformat
-import yaml
 from joblib import Parallel, delayed
 from jupyter_cache import get_cache
 from jupyter_cache.base import CacheBundleIn, JupyterCacheAbstract
@@ -14,13 +12,13 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
-from sphinx_external_toc.parsing import MalformedError, parse_toc_yaml
 from tqdm import tqdm
 from traitlets.config import Config
 
 import lectures_lib
-from lectures_lib.course.book import ASSIGNMENTS, CourseError
-from lectures_lib.course.public_pages import without_solutions
+from lectures_lib.course.book import CourseError
+from lectures_lib.course.source.blocks import read, without_solutions
+from lectures_lib.course.source.contents import Contents
 from lectures_lib.notebook.explorers import STATIC_SITE
 
 SETTINGS = {STATIC_SITE: "1", "TQDM_DISABLE": "1", "OPENBLAS_NUM_THREADS": "1"}
@@ -33,24 +31,13 @@ _ENCRYPTED = Config(KernelManager={"transport_encryption": "auto"})  # or every 
 def fill_cache(book: Path) -> None:
     """Execute the notebooks whose outputs the cache lacks. If some fail, the rest are kept."""
     cache, due = open_cache(book), {}
-    try:
-        config, pages = (
-            yaml.safe_load((book / "_config.yml").read_bytes()),
-            parse_toc_yaml(book / "_toc.yml"),
-        )
-    except yaml.YAMLError as error:
-        raise CourseError(f"_config.yml or _toc.yml is not valid YAML: {error}") from error
-    except MalformedError as error:
-        raise CourseError(f"_toc.yml: {error}. Parts count from 0; remove an empty one") from error
-    execute = config.get("execute", {})
+    contents = Contents(book)
+    execute = contents.setting("execute", default={})
     if execute.get("execute_notebooks") != "cache" or execute.get("exclude_patterns"):
         return
-    for page in pages:
-        path = book / f"{page.removesuffix('.ipynb')}.ipynb"
-        if path.is_file() and not page.startswith(ASSIGNMENTS):
-            notebook = nbformat.read(path, 4)
-            if config.get("sphinx", {}).get("config", {}).get("hide_solutions"):
-                notebook = without_solutions(notebook)
+    for entry in contents.entries:
+        if (path := entry.path).is_file() and path.suffix == ".ipynb" and not entry.is_master:
+            notebook = without_solutions(read(path)) if contents.hide_solutions else read(path)
             try:
                 cache.match_cache_notebook(notebook)
             except KeyError:

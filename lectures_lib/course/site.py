@@ -1,11 +1,10 @@
-"""Building the site or the PDF, serving the site, and opening its notebooks."""
+"""Building the site or the PDF, and serving the site."""
 
 import os
 import re
 import shutil
 import subprocess
 import sys
-from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -70,15 +69,3 @@ def server(book: Path, port: int) -> ThreadingHTTPServer:
         )
     except OSError as error:
         raise CourseError(f"cannot use port {port} ({error.strerror}); try --port") from error
-
-
-def lab(book: Path, options: list[str]) -> int:
-    """Run JupyterLab on the chapters until it is stopped, and return its exit code."""
-    chapters = locate(book) / "chapters"
-    require("lab")
-    command = [sys.executable, "-m", "jupyterlab", str(chapters), *options]
-    with subprocess.Popen(command) as process:
-        while True:
-            # Ctrl+C reaches JupyterLab too, which asks before it shuts down; wait for its answer.
-            with suppress(KeyboardInterrupt):
-                return process.wait()

@@ -12,7 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from lectures_lib.course.teaching.master import Master, grade_id
+from lectures_lib.course.teaching.cells import grade_id
+from lectures_lib.course.teaching.master import Master
 
 HERE = Path(__file__).parent
 PATHS = {path.stem[:2]: path for path in (HERE.parents[1] / "chapters/assignments").glob("*.ipynb")}

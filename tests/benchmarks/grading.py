@@ -14,7 +14,8 @@ from pathlib import Path
 import nbformat
 from joblib import cpu_count
 
-from lectures_lib.course.teaching.master import Master, grade_id
+from lectures_lib.course.teaching.cells import grade_id
+from lectures_lib.course.teaching.master import Master
 
 STUDENTS = 30
 LECTURES = [sys.executable, "-c", "from lectures_lib.course.cli import app; app()"]

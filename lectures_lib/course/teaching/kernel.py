@@ -26,6 +26,7 @@ _SETTINGS = {
     "OPENBLAS_NUM_THREADS": "1",  # each student has one core
     "OMP_NUM_THREADS": "1",
     "TQDM_DISABLE": "1",
+    "LECTURES_GRADING": "1",  # or `notebook.student` would keep errors from being raised
     "PIP_NO_INDEX": "1",  # a leftover "!pip install" must not change the instructor's packages
 }
 # exit() would end the kernel a moment later, during a cell that is not to blame.

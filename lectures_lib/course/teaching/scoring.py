@@ -9,8 +9,9 @@ from nbformat import NotebookNode
 from nbgrader.utils import determine_grade
 
 from lectures_lib.course.book import CourseError
+from lectures_lib.course.teaching.cells import grade_id, points
 from lectures_lib.course.teaching.kernel import Kernel, Limits, Outcome
-from lectures_lib.course.teaching.master import Master, grade_id, points
+from lectures_lib.course.teaching.master import Master
 from lectures_lib.course.teaching.records import Check, Result
 from lectures_lib.course.teaching.work import Code, Work
 

@@ -13,9 +13,10 @@ from typing import Any
 
 from lectures_lib.course.book import CourseError
 from lectures_lib.course.teaching.marks import Entry, State
-from lectures_lib.course.teaching.master import COLUMNS, Master
+from lectures_lib.course.teaching.master import Master
 from lectures_lib.course.teaching.records import Record, Result, load_json, replace_file, save_json
 from lectures_lib.course.teaching.submissions import key
+from lectures_lib.course.teaching.tasks import COLUMNS
 from lectures_lib.offline.tables import table_of_file
 
 _FORMULA = ("=", "+", "-", "@", "\t", "\r")

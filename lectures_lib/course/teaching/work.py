@@ -8,10 +8,18 @@ from dataclasses import dataclass, field
 
 import nbformat
 from nbformat import NotebookNode
-from nbgrader import utils
 
+from lectures_lib.course.teaching.cells import (
+    checksum,
+    grade_id,
+    is_grade,
+    is_locked,
+    is_solution,
+    without_advice,
+)
 from lectures_lib.course.teaching.files import File
-from lectures_lib.course.teaching.master import Master, grade_id
+from lectures_lib.course.teaching.handout import aid
+from lectures_lib.course.teaching.master import Master
 
 MAX_NOTEBOOK_BYTES = 50 * 10**6
 MAX_CELLS = 1_000
@@ -93,7 +101,7 @@ def examine(master: Master, file: File) -> Work:
 
 def _original(master: Master, cell: NotebookNode) -> NotebookNode | None:
     """The handout's cell that this one is, by its name or, if that is lost, its id or text."""
-    cells, name = master.handout.cells, grade_id
+    cells, name = master.handout.cells, _name
     named = (
         c
         for c in cells
@@ -102,14 +110,18 @@ def _original(master: Master, cell: NotebookNode) -> NotebookNode | None:
     return next(named, None) or next((c for c in cells if _same_text(c, cell)), None)
 
 
+def _name(cell: NotebookNode) -> str | None:
+    return grade_id(cell) or (aid(cell) and f"the {aid(cell)} cell")
+
+
 def _same_text(first: NotebookNode, second: NotebookNode) -> bool:
-    return bool(first.source.split() == second.source.split())
+    return without_advice(first.source).split() == without_advice(second.source).split()
 
 
 def _untouched(cell: NotebookNode, original: NotebookNode) -> bool:
     """The checksum still vouches for a cell after the instructor has changed the master."""
     stated = cell.metadata.get("nbgrader", {}).get("checksum")
-    vouched = stated and grade_id(cell) and stated == utils.compute_checksum(cell)
+    vouched = stated and grade_id(cell) and stated == checksum(cell)
     return bool(vouched) or _same_text(cell, original)
 
 
@@ -120,7 +132,7 @@ def _origin(
     number = notebook.metadata.get("lectures", {}).get("assignment")
     if number == master.number:
         return []
-    if 2 * len({id(cell) for cell in originals if cell}) < len(master.handout.cells):
+    if 2 * len({id(cell) for cell in originals if cell}) < len(master.cleared.cells):
         raise Ungradable(f"{WRONG_ASSIGNMENT} ({number or 'not made from this handout'!s:.30})")
     return [f"handed out as assignment {number!s:.20}"] if number else []
 
@@ -133,22 +145,26 @@ def _sort_cells(
     question, edited, latest, stray = None, [], {}, []
     for position, (cell, original) in enumerate(cells, start=1):
         name = grade_id(original) if original else None
+        if original and aid(original):  # never part of an answer, and never the end of one
+            if cell.cell_type == "code" and not _same_text(cell, original):
+                work.code.append(Code(f"cell {position}", cell.source, essential=False))
+            continue
         if original:
             question = questions.get(id(original))
             if _untouched(cell, original):
                 if not name and cell.cell_type == "code" and (imports := _imports(cell.source)):
                     work.code.append(Code(f"cell {position}", imports))
                 continue
-            if utils.is_locked(original):
+            if is_locked(original):
                 edited.append(name)
-                if utils.is_grade(original):
+                if is_grade(original):
                     continue
         if question and cell.source.strip():
             work.written[question] = f"{work.written.get(question, '')}\n\n{_text(cell)}".strip()
             work.answered.add(question)
         elif not original and cell.cell_type != "code" and cell.source.strip():
             stray.append(_text(cell))
-        if original and utils.is_solution(original):
+        if original and is_solution(original):
             work.answered.add(str(name))
             if cell.cell_type != original.cell_type:
                 work.notes.append(f"{name} was made a {cell.cell_type!s:.20} cell")
@@ -199,7 +215,7 @@ def _written_task_of(master: Master) -> dict[int, str]:
     """
     cells, tasks = master.handout.cells, {}
     for above, cell in zip([None, *cells], cells, strict=False):
-        if utils.is_solution(cell) and utils.is_grade(cell):
+        if is_solution(cell) and is_grade(cell):
             tasks[id(cell)] = str(grade_id(cell))
             if above and above.cell_type == "markdown":
                 tasks.setdefault(id(above), str(grade_id(cell)))

@@ -1,0 +1,66 @@
+"""Writing the students' edition into a folder, without touching what a student has changed."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import nbformat
+
+from lectures_lib.course.book import CourseError
+from lectures_lib.course.editions.notebooks import edition
+
+_RECORD = ".lectures-written"
+"""Lists the checksums of the files that were written. A file that still has one is untouched."""
+
+
+@dataclass(frozen=True)
+class Written:
+    """The notebooks that are now as the book has them, and those `kept` as they were found."""
+
+    folder: Path
+    fresh: list[str]
+    kept: list[str]
+
+    def __str__(self) -> str:
+        lines = [f"The notebooks are in {self.folder}."]
+        if self.kept:
+            lines += ["These have been changed, so they were kept as they are:"]
+            lines += [f"  {name}" for name in self.kept]
+        lines += ["For a fresh copy of a notebook, rename or delete it and run this command again."]
+        return "\n".join(lines)
+
+
+def write(book: Path, folder: Path) -> Written:
+    """Write the notebooks that the folder lacks, and bring the untouched ones up to date."""
+    if folder.exists() and not folder.is_dir():
+        raise CourseError(f"{folder} is a file; name a folder")
+    if folder.resolve().is_relative_to((book / "chapters").resolve()):
+        raise CourseError(f"{folder} holds the book's own sources; name another folder")
+    files = {name: f"{nbformat.writes(made)}\n".encode() for name, made in edition(book).items()}
+    record = folder / _RECORD
+    ours = set(record.read_bytes().split() if record.exists() else ())
+    ours |= set(map(_checksum, files.values()))
+    _replace(record, b"\n".join(sorted(ours)))
+    written = Written(folder, [], [])
+    for name, data in files.items():
+        path = folder / name
+        found = path.read_bytes() if path.is_file() else None
+        if path.is_symlink() or (path.exists() and (not found or _checksum(found) not in ours)):
+            written.kept.append(name)
+            continue
+        if found != data:
+            _replace(path, data)
+        written.fresh.append(name)
+    return written
+
+
+def _checksum(data: bytes) -> bytes:
+    return hashlib.sha256(data).hexdigest().encode()
+
+
+def _replace(path: Path, data: bytes) -> None:
+    """In one step, or a file cut short by a full disk would later pass for a student's work."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.part")
+    draft.write_bytes(data)
+    draft.replace(path)

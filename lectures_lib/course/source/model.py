@@ -1,0 +1,129 @@
+"""A whole book: its pages, with the numbers and the labels that the site gives them."""
+
+import logging
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from lectures_lib.course.book import CourseError, locate
+from lectures_lib.course.source.bibliography import read_works
+from lectures_lib.course.source.blocks import Block, parse, read, walk, without_solutions
+from lectures_lib.course.source.contents import Contents, Entry
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class Page:
+    """A page's source, and its blocks. Both lack the solutions if the book hides them."""
+
+    entry: Entry
+    notebook: NotebookNode
+    blocks: list[Block]
+
+    @property
+    def title(self) -> str:
+        return next(filter(None, map(heading, self.blocks)), self.entry.name)
+
+
+@dataclass(frozen=True)
+class Place:
+    """What a label stands for: a `text` such as "Theorem 3.1", within a top-level block."""
+
+    page: Page
+    block: Block
+    text: str
+
+
+def heading(block: Block) -> str:
+    """The text of a block that is a heading, else ""."""
+    is_heading = block.kind == "text" and block.tokens[0].type == "heading_open"
+    return block.tokens[1].content if is_heading else ""
+
+
+def noun(block: Block) -> str:
+    """What a directive is called, with its number if it has one: "Theorem 3.1", "Proof"."""
+    return f"{block.kind.removeprefix('prf:').capitalize()} {block.number}".strip()
+
+
+def is_caption(block: Block) -> bool:
+    return block.kind == "div" and "figure-caption" in block.argument.split()
+
+
+class Book:
+    """The book in a folder. A file that it names and lacks is reported and left out.
+
+    Attributes
+    ----------
+    pages : in the order of the table of contents
+    places : what each label stands for
+    works : the bibliography, by key
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.contents = contents = Contents(locate(folder))
+        self.pages = [self._read(entry) for entry in contents.entries if _exists(entry.path)]
+        files = contents.setting("bibtex_bibfiles", default=[])
+        self.works = read_works(filter(_exists, (contents.folder / file for file in files)))
+        self.places: dict[str, Place] = {}
+        self._counts: Counter[tuple[str, str]] = Counter()
+        for page in self.pages:
+            _number_headings(page)
+            self._number_and_label(page)
+
+    def _read(self, entry: Entry) -> Page:
+        notebook = read(entry.path)
+        try:
+            if self.contents.hide_solutions:
+                notebook = without_solutions(notebook)
+            return Page(entry, notebook, parse(notebook))
+        except CourseError as error:
+            raise CourseError(f"{entry.path}: {error}") from error
+
+    def _next(self, chapter: str, kind: str) -> str:
+        """Each kind is counted within its chapter. The pages without a number count as one."""
+        self._counts[chapter, kind] += 1
+        return f"{chapter}.{self._counts[chapter, kind]}".lstrip(".")
+
+    def _number_and_label(self, page: Page) -> None:
+        chapter, figures = page.entry.chapter, 0
+        for top, following in zip(page.blocks, [*page.blocks[1:], None], strict=False):
+            for block in walk([top]):
+                if is_caption(block):
+                    figures += 1
+                    block.number = str(figures)
+                elif _is_numbered(block):
+                    block.number = self._next(chapter, block.kind)
+                if block.kind == "math" and block.label:
+                    self.places[block.label] = Place(page, top, self._next(chapter, "math"))
+                elif block.label:
+                    self.places[block.label] = Place(page, top, noun(block))
+                for token in block.tokens:
+                    if token.type == "math_block_label":
+                        self.places[token.info] = Place(page, top, self._next(chapter, "math"))
+                    elif token.type == "myst_target":
+                        named = following if following and block is top else top
+                        self.places[token.content] = Place(page, named, heading(named))
+
+
+def _exists(path: Path) -> bool:
+    if not path.is_file():
+        log.warning("Warning: the book names %s, which does not exist.", path)
+    return path.is_file()
+
+
+def _is_numbered(block: Block) -> bool:
+    statement = block.kind.startswith("prf:") and block.kind != "prf:proof"
+    return (statement or block.kind == "exercise") and "nonumber" not in block.options
+
+
+def _number_headings(page: Page) -> None:
+    counts: list[int] = []
+    for block in filter(heading, page.blocks if page.entry.number else []):
+        depth = int(block.tokens[0].tag[1]) - 1
+        counts = [*counts, *[0] * depth][:depth]
+        if counts:
+            counts[-1] += 1
+        block.number = ".".join([page.entry.number, *map(str, counts)])

@@ -1,0 +1,123 @@
+"""The checks of a handout as a student runs them, and their summary.
+
+They say only what is known before grading. A check with hidden tests earns no points here.
+"""
+
+import ast
+import builtins
+import contextlib
+import io
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from html import escape
+
+from IPython.core.getipython import get_ipython
+from IPython.core.magic_arguments import argument, magic_arguments, parse_argstring
+from IPython.display import display
+
+from lectures_lib.notebook.notices import notice
+from lectures_lib.notebook.unfinished import explain
+
+Task = tuple[str, float, list[str]]
+"""A task's title, its points, and the names of its checks. A written task has no checks."""
+
+# For each state of a check: how the summary counts it, and what it says of its points.
+_STATES = {
+    "earned": ("passed", "earned: all the tests passed"),
+    "passed": ("passed", "passed the visible tests; hidden tests decide after you hand in"),
+    "hidden": ("checked after you hand in", "checked only after you hand in"),
+    "written": ("", "for written answers, which are marked after you hand in"),
+    "failed": ("failed", "at stake in checks that failed"),
+    "not done": ("waiting for your answer", "waiting for your answer"),
+    "not run": ("not run", "in checks that you have not run; choose Run All"),
+}
+
+
+@dataclass(frozen=True)
+class _Check:
+    source: str
+    points: float
+    hidden: bool
+
+    def run(self) -> tuple[str, Exception | None]:
+        """Its state. As in grading, it runs on a copy of the student's names."""
+        if not ast.parse(self.source).body:
+            return "hidden", None
+        shell = get_ipython()
+        names = {k: v for k, v in shell.user_ns.items() if k not in vars(builtins)}
+        code = compile(self.source, shell.compile.cache(self.source), "exec")
+        try:
+            exec(code, names | {"__name__": "__main__"})
+        except Exception as error:
+            return "not done" if isinstance(error, NotImplementedError) else "failed", error
+        return "passed" if self.hidden else "earned", None
+
+
+_checks: dict[str, _Check] = {}
+
+
+@magic_arguments()
+@argument("name", help="The check's name.")
+@argument("--points", type=float, required=True, help="What the check is worth.")
+@argument("--hidden", action="store_true", help="Grading adds tests that this cell lacks.")
+def check(line: str, cell: str) -> None:
+    """Run the visible tests of this cell, and say whether they passed."""
+    given = parse_argstring(check, line)
+    _checks[given.name] = _Check(cell, given.points, given.hidden)
+    state, error = _checks[given.name].run()
+    lines, worth = cell.splitlines(), _points(given.points)
+    title = lines[0][2:] if lines[0].startswith("# ") and len(lines) > 1 else given.name
+    hints = [line[2:] for line in lines if line.startswith("# Hint: ")]
+    later = f"Hidden tests decide its {worth}. They run only after you hand in."
+    stake = later if given.hidden else f"It is worth {worth}."
+    if error and state == "not done":
+        notice("waiting", f"Not done yet: {title}", *explain(error), stake)
+    elif error:
+        notice("failed", f"Failed: {title}", *explain(error), *hints, stake)
+    elif state == "hidden":
+        notice("waiting", f"Checked only after you hand in: {title}", later)
+    elif state == "passed":
+        notice("passed", f"Passed the visible tests: {title}", later)
+    else:
+        notice("passed", f"Passed: {title}", f"It earns {worth}.")
+
+
+def summarise(tasks: Iterable[Task]) -> None:
+    """Show a row for each task, and then the points by what is known of them."""
+    rows, totals = [("Task", "Points", "Its checks")], dict.fromkeys(_STATES, 0.0)
+    for title, worth, names in tasks:
+        counts: Counter[str] = Counter()
+        for name in names:
+            with contextlib.redirect_stdout(io.StringIO()):  # the check's own cell has shown it
+                state = _checks[name].run()[0] if name in _checks else "not run"
+            counts[_STATES[state][0]] += 1
+            totals[state] += _checks[name].points if name in _checks else 0
+        rest = worth - sum(_checks[name].points for name in names if name in _checks)
+        totals["not run" if names else "written"] += rest
+        found = ", ".join(f"{count} {words}" for words, count in counts.items())
+        rows.append((title, f"{worth:g}", found or "none: it is marked after you hand in"))
+    _table(rows)
+    lines = [f"{_points(n)} {_STATES[state][1]}." for state, n in totals.items() if n > 1e-9]
+    whole = _points(sum(totals.values()))
+    if totals["failed"]:
+        notice("failed", f"Some checks failed. Of {whole}:", *lines)
+    elif totals["not done"] or totals["not run"] > 1e-9:
+        notice("waiting", f"Some work is left. Of {whole}:", *lines)
+    else:
+        notice("waiting", f"No visible test failed. This is not yet a grade. Of {whole}:", *lines)
+
+
+def _points(number: float) -> str:
+    return f"{number:g} point{'s' * (number != 1)}"
+
+
+def _table(rows: list[tuple[str, str, str]]) -> None:
+    html = "".join(
+        "<tr>"
+        + "".join(f'<{tag} style="text-align: left">{escape(text)}</{tag}>' for text in row)
+        + "</tr>"
+        for tag, row in zip(["th", *["td"] * len(rows)], rows, strict=False)
+    )
+    text = "\n".join(" | ".join(row) for row in rows)
+    display({"text/plain": text, "text/html": f"<table>{html}</table>"}, raw=True)
