@@ -12,9 +12,9 @@ from lectures_lib.linear.contextual import ContextualEnvironment
 from lectures_lib.offline.log import Log, require_log
 from lectures_lib.simulation import Estimate
 from lectures_lib.simulation.experiment import MAX_RUNS, MAX_STORED
-from lectures_lib.simulation.progress import progress_bar
+from lectures_lib.simulation.progress import Advance, progress_bar
 from lectures_lib.simulation.protocol import Rounds
-from lectures_lib.simulation.workers import Advance, Arrays, block_sizes, share
+from lectures_lib.simulation.workers import Arrays, block_sizes, share
 
 _LOOK_AHEAD = 16  # rows for each arm that one choice of a context-free agent is tried on
 _BLOCK_ROWS = 2**25  # each run of a block keeps its own order of the rows

@@ -8,16 +8,9 @@ from typing import Any
 import numpy as np
 
 from lectures_lib._arguments import whole
-from lectures_lib.simulation.progress import progress_bar
+from lectures_lib.simulation.progress import Advance, progress_bar, unwatched
 from lectures_lib.simulation.protocol import Agent, Environment, Game, explaining_start
-from lectures_lib.simulation.workers import (
-    Advance,
-    Arrays,
-    block_sizes,
-    generators,
-    share,
-    unwatched,
-)
+from lectures_lib.simulation.workers import Arrays, block_sizes, generators, share
 
 MAX_HORIZON = 10**9
 MAX_RUNS = 10**6

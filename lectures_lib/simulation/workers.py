@@ -1,6 +1,7 @@
 """Cutting runs into blocks, seeding them, and sharing them among workers."""
 
 import math
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -8,14 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lectures_lib._arguments import whole
+from lectures_lib.simulation.progress import Advance
+from lectures_lib.simulation.relay import Relay, relay_to
 
 Arrays = tuple[NDArray[Any], ...]
-Advance = Callable[[int], None]
 Work = Callable[[int, np.random.Generator, Advance], Arrays]
-
-
-def unwatched(steps: int) -> None:
-    """Take the place of a progress bar."""
 
 
 def generators(seed: int | None, count: int) -> list[np.random.Generator]:
@@ -36,19 +34,25 @@ def share(
 ) -> Arrays:
     """Call `work(runs, rng, advance)` for each block, and join its arrays along their first axis.
 
-    A worker cannot reach the progress bar, so its block counts `rounds` steps a run when it ends.
+    The block of a worker on another machine counts only when it ends, as `rounds` steps a run.
     """
     n_jobs = whole("n_jobs", n_jobs, -1)
     if n_jobs == 0:
         raise ValueError("n_jobs must be a number of workers, or -1 for all cores; got 0")
     blocks = list(zip(sizes, generators(seed, len(sizes)), strict=True))
-    if n_jobs == 1 or len(blocks) == 1:
+    if n_jobs == 1 or len(blocks) == 1 or sys.platform == "emscripten":  # a browser has no workers
         outcomes = [work(*block, advance) for block in blocks]
     else:
         from joblib import Parallel, delayed
 
         outcomes, workers = [], Parallel(n_jobs, return_as="generator", batch_size=1)
-        for i, outcome in enumerate(workers(delayed(work)(*b, unwatched) for b in blocks)):
-            outcomes.append(outcome)
-            advance(sizes[i] * rounds)
+        with relay_to(advance, len(blocks)) as relay:
+            jobs = (delayed(_on_worker)(work, *block, relay, i) for i, block in enumerate(blocks))
+            for i, outcome in enumerate(workers(jobs)):
+                outcomes.append(outcome)
+                relay.finish(i, sizes[i] * rounds)
     return tuple(np.concatenate(parts) for parts in zip(*outcomes, strict=True))
+
+
+def _on_worker(work: Work, runs: int, rng: np.random.Generator, relay: Relay, block: int) -> Arrays:
+    return work(runs, rng, relay.reporter(block))

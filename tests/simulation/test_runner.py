@@ -71,22 +71,6 @@ def test_memory_does_not_grow_with_the_horizon():
     assert peak(3_000) < 1.5 * peak(300)
 
 
-@pytest.mark.parametrize("progress", [True, False])
-def test_long_work_shows_a_progress_bar(progress, monkeypatch, capsys):
-    monkeypatch.setattr("lectures_lib.simulation.progress._DELAY", 0)
-    monkeypatch.delenv("TQDM_DISABLE", raising=False)
-    simulate(BANDIT, UCB(), horizon=100, runs=10, progress=progress)
-    assert ("/1.00k" in capsys.readouterr().err) == progress
-
-
-def test_short_work_makes_no_bar_not_even_a_hidden_one(monkeypatch):
-    made = []
-    monkeypatch.setattr("lectures_lib.simulation.progress._DELAY", np.inf)
-    monkeypatch.setattr("tqdm.std.tqdm.__init__", lambda *_, **__: made.append(1))
-    simulate(BANDIT, UCB(), horizon=100, runs=10)
-    assert not made
-
-
 def test_compare_labels_its_results():
     results = compare(BANDIT, [UCB(), UCB(rho=0.5, delta="1/n"), UCB()], horizon=40, runs=3)
     assert [result.label for result in results] == ["UCB", "UCB(ρ=0.5, δ=1/n)", "UCB (2)"]

@@ -1,8 +1,11 @@
 """Every kind of experiment on several workers: here, on a Dask cluster, and interrupted."""
 
 import os
+import re
 import signal
+import sys
 import time
+from contextlib import nullcontext
 
 import joblib
 import numpy as np
@@ -19,6 +22,7 @@ from lectures_lib.episodic import UCBVI, EpisodicMDP
 from lectures_lib.linear import ContextualBandit, DisjointLinUCB, LinearBandit, LinearThompson
 from lectures_lib.mdp import PSRL, UCRL2, river_swim
 from lectures_lib.offline import Log, replay
+from lectures_lib.simulation.workers import share
 
 RNG = np.random.default_rng(0)
 WIDE = BernoulliBandit(np.linspace(0.1, 0.9, 100))  # few runs fill a block
@@ -54,6 +58,16 @@ def test_two_workers_give_the_result_of_one(run):
     np.testing.assert_array_equal(run(n_jobs=2), run())
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("n_jobs", [2, -1])
+def test_a_browser_does_the_work_itself(n_jobs, monkeypatch):
+    expected = EXPERIMENTS["bandit"]()
+    monkeypatch.setattr(sys, "platform", "emscripten")
+    monkeypatch.setitem(sys.modules, "joblib", None)
+    monkeypatch.delattr("threading.Thread.start")
+    np.testing.assert_array_equal(EXPERIMENTS["bandit"](n_jobs=n_jobs), expected)
+
+
 @pytest.fixture(scope="module")
 def cluster():
     with (
@@ -77,6 +91,72 @@ def test_a_dask_cluster_does_the_work_and_gives_the_same_result(run, cluster):
     np.testing.assert_array_equal(remote, run())
 
 
+def watch_blocks(folder, work):
+    """Run blocks of 100 and 200 steps on workers. `work(runs, advance, shown)` plays one.
+
+    `shown(steps)` waits until the bar has been told of exactly so many steps.
+    """
+    told = []
+
+    def advance(steps):
+        told.append(steps)
+        (folder / str(sum(told))).touch()
+
+    def shown(steps):
+        for _ in range(6_000):
+            if (folder / str(steps)).exists():
+                return
+            time.sleep(0.01)
+        raise TimeoutError(f"the bar never stood at {steps}")
+
+    def block(runs, rng, advance):
+        work(runs, advance, shown)
+        return (np.ones(runs),)
+
+    (ones,) = share(block, [1, 2], 0, 2, advance, rounds=100)
+    assert len(ones) == 3
+
+
+@pytest.mark.parametrize("backend", ["loky", "threading", "dask"])
+def test_the_bar_moves_before_any_block_ends(backend, request, tmp_path):
+    def work(runs, advance, shown):
+        shown(0)  # the bar can appear before the first report
+        advance(10 * runs)
+        shown(30)
+        advance(20 * runs)
+        shown(90)
+
+    if backend == "dask":
+        request.getfixturevalue("cluster")
+    with joblib.parallel_config(backend=backend):
+        watch_blocks(tmp_path, work)
+
+
+def test_a_block_on_another_machine_counts_when_it_ends(tmp_path, monkeypatch):
+    def work(runs, advance, shown):
+        advance(7)
+        shown(0 if runs == 1 else 100)
+
+    monkeypatch.setattr("os.access", lambda *_: False)  # the workers see none of our files
+    with joblib.parallel_config(backend="threading"):
+        watch_blocks(tmp_path, work)
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_watching_workers_leaves_no_file(fails, tmp_path, monkeypatch):
+    def work(runs, advance, shown):
+        assert len(list(scratch.iterdir())) == 1
+        if fails:
+            raise ZeroDivisionError
+
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(scratch))
+    outcome = pytest.raises(ZeroDivisionError) if fails else nullcontext()
+    with joblib.parallel_config(backend="threading"), outcome:
+        watch_blocks(tmp_path, work)
+    assert not list(scratch.iterdir())
+
+
 CELL = """
 import os, pathlib
 import numpy as np
@@ -97,7 +177,7 @@ def run(horizon, n_jobs):
 @pytest.fixture
 def notebook(tmp_path):
     """The client of a Jupyter kernel in which `CELL` has run."""
-    with run_kernel(cwd=tmp_path) as client:
+    with run_kernel(cwd=tmp_path, env=os.environ | {"TQDM_DISABLE": ""}) as client:
         assert succeeds(client, CELL)
         yield client
 
@@ -129,3 +209,27 @@ def test_an_interrupt_ends_the_run_and_its_workers(n_jobs, notebook, tmp_path):
     assert len(workers) == (n_jobs if n_jobs > 1 else 0)
     assert psutil.wait_procs(workers, timeout=60)[1] == []
     assert succeeds(notebook, f"run(110, {n_jobs})")
+
+
+@pytest.mark.parametrize("n_jobs", [1, 2])
+def test_a_bar_in_a_notebook_moves_and_leaves_nothing_behind(n_jobs, notebook):
+    request = notebook.execute(f"run(10**9, {n_jobs})")  # no block ever ends
+    messages, counts = [], set()
+
+    def receive():
+        message = notebook.get_iopub_msg(timeout=120)
+        if message["parent_header"].get("msg_id") == request:
+            messages.append((message["msg_type"], message["content"]))
+            return message["content"]
+        return {}
+
+    while len(counts) < 3:
+        assert len(messages) < 1_000, "the bar stands still"
+        line = receive().get("data", {}).get("text/plain", "")
+        counts.update(re.findall(r"^Mine: .* (\S+)/600G", line))
+    os.kill(notebook.parent.provisioner.pid, signal.SIGINT)
+    while receive().get("execution_state") != "idle":
+        pass
+    kinds = [kind for kind, _ in messages if kind not in ("status", "execute_input", "error")]
+    assert kinds == ["display_data"] + ["update_display_data"] * (len(kinds) - 1)
+    assert [content["data"] for _, content in messages if "data" in content][-1] == {}
