@@ -26,7 +26,7 @@ def open_sources(book: Path, options: list[str]) -> int:
 
 
 def _run(folder: Path, options: list[str], disabled: list[str]) -> int:
-    """Run JupyterLab until it is stopped, and return its exit code. Its settings stay as they are."""
+    """Run JupyterLab until it is stopped, and return its exit code. No setting is stored."""
     with tempfile.TemporaryDirectory(prefix="lectures-") as settings:
         page = Path(settings, "labconfig/page_config.json")
         page.parent.mkdir()

@@ -1,74 +1,74 @@
-"""What the site may show of a notebook: an assignment's handout, or a chapter without solutions.
+"""What the site shows of a notebook, and the students' version that it offers to run or download.
 
-The notebook is replaced as Sphinx reads it, and Sphinx's own copy of the source is switched off,
-so that the original never enters the site, even when a build fails half way.
+A master is replaced as Sphinx reads it, and so is a chapter whose solutions are hidden. Sphinx's
+own copy of the source is switched off. So no secret enters the site, even if a build fails.
 """
 
-import re
+from functools import cache
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import nbformat
 from nbformat import NotebookNode
 from sphinx.application import Sphinx
 
 from lectures_lib.course.book import ASSIGNMENTS
+from lectures_lib.course.editions.links import Links
+from lectures_lib.course.editions.notebooks import as_file, notebooks
+from lectures_lib.course.source.blocks import read, without_solutions
+from lectures_lib.course.source.model import Book
 from lectures_lib.course.teaching.master import Master
 
-_WHOLE = re.compile(r"^(:{3,}|`{3,})\{solution\}.*?^\1[ \t]*$", re.DOTALL | re.MULTILINE)
-_START = re.compile(r"^[:`]{3,}\{solution-start\}.*$", re.MULTILINE)
-_END = re.compile(r"^[:`]{3,}\{solution-end\}\s*^[:`]{3,}", re.MULTILINE)
+_BUTTONS = """
+<div class="run-it">
+<a class="run-in-browser" href="{root}lite/lab/index.html?path={file}">Run in your browser</a>
+<a href="{root}_sources/{page}.ipynb" download>Download this {kind} as a notebook</a>
+<p>Nothing to install. A first visit downloads about 70 MB, and your work is kept only in this
+browser.</p>
+</div>"""
 
 
 def connect(app: Sphinx) -> None:
     app.connect("source-read", _replace_source)
-    app.connect("html-page-context", _replace_download, priority=900)
+    app.connect("html-page-context", _offer_notebook, priority=900)
 
 
-def without_solutions(notebook: NotebookNode) -> NotebookNode:
-    """Remove the solution boxes, and all cells between the start and the end of one."""
-    kept, inside = [], False
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            rest, cell.source = _WHOLE.sub("", cell.source), ""
-            while match := (_END if inside else _START).search(rest):
-                cell.source += "" if inside else rest[: match.start()]
-                rest, inside = rest[match.end() :], not inside
-            cell.source += "" if inside else rest
-        elif inside:
-            continue
-        if cell.source.strip():
-            kept.append(cell)
-    notebook.cells = kept
-    return notebook
-
-
-def _public(app: Sphinx, page: str) -> NotebookNode | None:
-    """The notebook that stands for a page, or None if its source is fit to be shown."""
-    path = Path(app.env.doc2path(page))
-    if path.suffix != ".ipynb":
-        return None
-    if page.startswith(f"{ASSIGNMENTS}/"):
-        handout: NotebookNode = Master(path).handout
-        return handout
-    return without_solutions(nbformat.read(path, 4)) if app.config.hide_solutions else None
+def _is_master(page: str) -> bool:
+    return page.startswith(f"{ASSIGNMENTS}/")
 
 
 def _replace_source(app: Sphinx, page: str, source: list[str]) -> None:
-    if (notebook := _public(app, page)) is None:
-        return
-    if "lectures" in notebook.metadata:
+    path = Path(app.env.doc2path(page))
+    if path.suffix == ".ipynb" and _is_master(page):
+        notebook = Master(path).cleared
         notebook.metadata.mystnb = {"execution_mode": "off"}
-        link = f'<a href="{"../" * page.count("/")}_sources/{page}.ipynb" download>'
-        notebook.cells[0].source += f"\n\n{link}Download this assignment as a notebook.</a>"
-    source[0] = nbformat.writes(notebook)
+        source[0] = nbformat.writes(notebook)
+    elif path.suffix == ".ipynb" and app.config.hide_solutions:
+        source[0] = nbformat.writes(without_solutions(read(path)))
 
 
-def _replace_download(
-    app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any
-) -> None:
-    if context.get("sourcename") and (notebook := _public(app, page)) is not None:
-        path = Path(app.outdir, "_sources", context["sourcename"])
-        path.parent.mkdir(parents=True, exist_ok=True)
-        nbformat.write(notebook, path)
-        context["sourcename"] = ""
+@cache
+def _edition(book: Path) -> dict[str, tuple[str, NotebookNode]]:
+    """For each page that the students' edition has: its path there, and its notebook."""
+    links = Links(Book(book))
+    made = notebooks(links)
+    return {page: (file, made[file]) for page, file in links.files.items()}
+
+
+def _offer_notebook(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
+    if not context.get("sourcename") or context.get("page_source_suffix") != ".ipynb":
+        return
+    path, context["sourcename"] = Path(app.outdir, "_sources", context["sourcename"]), ""
+    if page not in _edition(Path(app.srcdir)):  # the table of contents leaves it out
+        return
+    file, notebook = _edition(Path(app.srcdir))[page]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(as_file(notebook))
+    buttons = _BUTTONS.format(
+        root="../" * page.count("/"),
+        file=quote(file),
+        page=quote(page),
+        kind="assignment" if _is_master(page) else "chapter",
+    )
+    context["body"] = context["body"].replace("</h1>", f"</h1>{buttons}", 1)

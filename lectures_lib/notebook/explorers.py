@@ -8,9 +8,11 @@ from collections.abc import Callable, Iterable
 from html import escape
 from numbers import Integral, Real
 from typing import Any
+from uuid import uuid4
 
 import ipywidgets
 import matplotlib.pyplot as plt
+from IPython.display import display
 from PIL import Image
 
 STATIC_SITE = "LECTURES_STATIC_SITE"
@@ -48,7 +50,11 @@ def explorer(
 
 
 class Explorer:
-    """One output in three forms: a widget for Jupyter, HTML for the site, else a picture."""
+    """One figure in three forms: a widget for Jupyter, HTML for the site, else a picture.
+
+    A widget dies with its kernel, and Jupyter then shows nothing in its place. So the picture is an
+    output of its own, which the widget hides for as long as it lives.
+    """
 
     def __init__(
         self, draw: Callable[[Any], object], values: list[Any], label: str, alt: str, start: int
@@ -56,7 +62,7 @@ class Explorer:
         self._draw, self._values = draw, values
         self._label, self._alt, self._start = label, alt, start
         self._texts = [_text(value) for value in values]
-        self._first = self._frame(start)
+        self._first, self._still = self._frame(start), f"still-{uuid4().hex}"
         # Drawn here rather than on display, where IPython would swallow an error in `draw`.
         self._html = self._static_html() if os.environ.get(STATIC_SITE) else None
 
@@ -97,6 +103,9 @@ class Explorer:
         return ipywidgets.VBox([slider, image, errors])
 
     def _live_image(self, png: bytes) -> str:
+        return f"{self._image(png)}<style>.{self._still} {{ display: none }}</style>"
+
+    def _image(self, png: bytes) -> str:
         return (
             f'<img src="data:image/png;base64,{base64.b64encode(png).decode()}" '
             f'alt="{escape(self._alt)}" style="width: 100%; max-width: 720px">'
@@ -118,15 +127,29 @@ class Explorer:
             f'<script type="application/json">{json.dumps(frames)}</script></div>'
         )
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        bundle = {
+    def _picture(self) -> dict[str, Any]:
+        return {
             "text/plain": f"Explorer over {self._label}: {self._alt}",
             "image/png": base64.b64encode(self._first).decode(),
         }
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         if self._html is not None:
-            return bundle | {"text/html": self._html}
+            return self._picture() | {"text/html": self._html}
         live: dict[str, Any] = self.widget()._repr_mimebundle_()
-        return live | bundle
+        return live | self._picture()
+
+    def _ipython_display_(self) -> None:
+        if self._html is not None:
+            display(self._repr_mimebundle_(), raw=True)
+            return
+        shown = escape(f"{self._label}: {self._texts[self._start]}")
+        still = (
+            f'<div class="{self._still}">{self._image(self._first)}<p>{shown}. The slider needs '
+            "the notebook's code to have run. Choose Run All to bring it back.</p></div>"
+        )
+        display(self.widget()._repr_mimebundle_() | {"text/plain": "A slider"}, raw=True)
+        display(self._picture() | {"text/html": still}, raw=True)
 
 
 def _text(value: Any) -> str:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lectures_lib.notebook import check, checks
+from lectures_lib.notebook import check, checks, student
 from lectures_lib.simulation import Estimate
 
 TEN = Estimate(np.float64(10), np.float64(1))
@@ -69,3 +69,25 @@ def test_a_check_of_nothing_is_an_error():
         check("claim", True)
     with pytest.raises(ValueError, match="nothing to compare"):
         check("claim", [], at_most=1)
+
+
+@pytest.mark.parametrize(
+    ("measured", "claim", "finding", "reason"),
+    [
+        (3, {"at_most": 2}, "Measured 3; expected at most 2.", "If you changed a parameter"),
+        (3, {"below": 2, "assumes": "two arms"}, "less than 2", "The claim assumes two arms."),
+        (TEN, {"below": 11}, "expected less than 11", "More runs may settle it"),
+        ([], {"at_most": 2}, "Nothing was measured", "too few runs"),
+        (np.nan, {"at_most": 2}, "Measured nan", "too few runs"),
+    ],
+)
+def test_for_students_a_failure_is_explained_and_not_raised(
+    measured, claim, finding, reason, monkeypatch, capsys
+):
+    monkeypatch.setattr(checks, "_raising", True)  # so that it is put back
+    with pytest.raises((AssertionError, ValueError)):
+        check("Small", measured, **claim)
+    student.start()
+    check("Small", measured, **claim)
+    report = capsys.readouterr().out
+    assert "✗ Small: does not hold" in report and finding in report and reason in report

@@ -7,6 +7,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import sync_playwright
 
+from lectures_lib.course.editions.notebooks import as_file, edition
+
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
@@ -17,6 +19,11 @@ def html(pytestconfig):
     folder = pytestconfig.rootpath / "_build/html"
     assert (folder / "index.html").is_file(), "there is no site to test; run: make book"
     return folder
+
+
+@pytest.fixture(scope="session")
+def students_files(pytestconfig):
+    return {name: as_file(made) for name, made in edition(pytestconfig.rootpath).items()}
 
 
 @pytest.fixture(scope="session")

@@ -59,5 +59,5 @@ def test_the_search_index_is_made_from_the_handouts(html):
         assert not pages <= set(np.ravel(index["terms"].get(word, [])))
 
 
-def test_the_site_holds_one_notebook_for_each_page(html):
-    assert len(list(html.rglob("*.ipynb"))) == len(list(ROOT.glob("chapters/*.ipynb"))) + len(PATHS)
+def test_every_notebook_on_the_site_is_one_of_the_students_edition(html, students_files):
+    assert {path.read_bytes() for path in html.rglob("*.ipynb")} == set(students_files.values())

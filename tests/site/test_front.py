@@ -11,11 +11,3 @@ def test_search_finds_a_chapter(browser, origin):
     with browser.new_page() as page:
         page.goto(f"{origin}search.html?q=Pinsker")
         expect(page.locator("#search-results")).to_contain_text("Concentration", timeout=30_000)
-
-
-def test_a_chapter_downloads_as_the_notebook_that_nbval_runs(browser, origin, pytestconfig):
-    with browser.new_page(java_script_enabled=False) as page:
-        for path in sorted(pytestconfig.rootpath.glob("chapters/*.ipynb")):
-            page.goto(f"{origin}chapters/{path.stem}.html")
-            link = page.locator("a.btn-download-source-button").get_attribute("href")
-            assert page.request.get(f"{origin}chapters/{link}").body() == path.read_bytes()

@@ -4,10 +4,8 @@ import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
-import nbformat
-
 from lectures_lib.course.book import CourseError
-from lectures_lib.course.editions.notebooks import edition
+from lectures_lib.course.editions.notebooks import as_file, edition
 
 _RECORD = ".lectures-written"
 """Lists the checksums of the files that were written. A file that still has one is untouched."""
@@ -36,7 +34,7 @@ def write(book: Path, folder: Path) -> Written:
         raise CourseError(f"{folder} is a file; name a folder")
     if folder.resolve().is_relative_to((book / "chapters").resolve()):
         raise CourseError(f"{folder} holds the book's own sources; name another folder")
-    files = {name: f"{nbformat.writes(made)}\n".encode() for name, made in edition(book).items()}
+    files = {name: as_file(made) for name, made in edition(book).items()}
     record = folder / _RECORD
     ours = set(record.read_bytes().split() if record.exists() else ())
     ours |= set(map(_checksum, files.values()))

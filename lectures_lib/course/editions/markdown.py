@@ -77,7 +77,7 @@ class Writer:
         if block.kind == "div":
             return body
         if block.kind == "prf:proof":
-            return f"**Proof.**\n\n{body}\n\n∎"
+            return f"**Proof.**\n\n{body}"
         if block.kind != "admonition":
             title = f"{noun(block)} ({title})" if title else noun(block)
         return "\n".join(f"> {line}".rstrip() for line in f"**{title}**\n\n{body}".splitlines())

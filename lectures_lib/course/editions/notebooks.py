@@ -35,6 +35,10 @@ def notebooks(links: Links) -> dict[str, NotebookNode]:
     return made
 
 
+def as_file(notebook: NotebookNode) -> bytes:
+    return f"{nbformat.writes(notebook)}\n".encode()
+
+
 def _notebook(cells: list[tuple[str, NotebookNode]]) -> NotebookNode:
     """A notebook of these cells. Those with no id get one from their position."""
     for position, (name, cell) in enumerate(cells):

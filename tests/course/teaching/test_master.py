@@ -31,8 +31,13 @@ def test_an_assignment_is_found_by_its_number(pytestconfig):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("### END SOLUTION", "", "no end solution"),
-        ("### END HIDDEN TESTS", "", "No end hidden tests"),
+        ("### END SOLUTION", "", "'double' has BEGIN SOLUTION without END SOLUTION"),
+        ("### END HIDDEN TESTS", "", "BEGIN HIDDEN TESTS without END HIDDEN TESTS"),
+        ("### BEGIN SOLUTION", "", "END SOLUTION without BEGIN SOLUTION"),
+        ("### END SOLUTION", "### BEGIN SOLUTION", "BEGIN SOLUTION twice"),
+        ("print(root(2))", r"# BEGIN SOLUTION\n# END SOLUTION", "not marked as a cell of that"),
+        ('"points": 3', '"points": -3', "the points of 'square' must be a number"),
+        ('"negative"', '"two words"', "letters, digits"),
         ('"negative"', '"positive"', "two cells have the grade_id 'positive'"),
         ("HIDDEN TESTS", "HIDDEN TEST", "students would see what '### BEGIN HIDDEN TEST'"),
         ("import math", "%matplotlib inline", "'setup' must be plain Python"),

@@ -182,7 +182,7 @@ def test_of_several_notebooks_the_fullest_and_then_the_newest_counts(course):
 def test_duplicated_cells_are_named_and_no_answer_is_lost(course):
     notebook = course.notebook()
     blank = [cell for cell in course.master.handout.cells if "def double" in cell.source]
-    notebook.cells[5:5] = copy.deepcopy([notebook.cells[4], *blank])
+    notebook.cells[6:6] = copy.deepcopy([notebook.cells[5], *blank])
     course.submit("ann.ipynb", json.dumps(notebook).encode())
     found = read(course)
     assert found.notes == ["duplicated cells: double, positive"]
@@ -206,13 +206,13 @@ def test_an_answer_in_the_question_or_in_another_file_is_left_to_mark(course):
     course.submit("ann/proof.pdf", b"")
     assert "proof.pdf" in read(course).written["why"]
     assert read(course).notes == ["other files, not opened: proof.pdf"]
-    notebook.cells[-2].source += "\nBecause."
+    notebook.cells[-3].source += "\nBecause."
     course.submit("ann/a.ipynb", notebook)
     assert read(course).written == {"why": "## Task 3\nBecause."}
 
 
 def test_of_an_unchanged_cell_to_play_with_only_the_imports_run(course):
-    course.master.handout.cells[9].source = "from math import isqrt\nprint(root(2))"
+    course.master.handout.cells[10].source = "from math import isqrt\nprint(root(2))"
     course.submit("ann.ipynb")
     assert read(course).code[-1].source == "from math import isqrt"
 
