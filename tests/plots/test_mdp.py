@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle, FancyArrowPatch
 
 from lectures_lib.bandits import UCB, EpsilonGreedy, Greedy, Uniform
-from lectures_lib.mdp import MDP, QLearning
+from lectures_lib.mdp import MDP, QLearning, river_swim
 from lectures_lib.plots import styles
 from lectures_lib.plots.mdp import exploration_style, plot_chain, plot_occupancy
 
@@ -42,6 +42,16 @@ def test_chain_marks_the_start_and_names_the_actions():
     fills = [to_hex(p.get_facecolor()) for p in ax.patches if isinstance(p, Circle)]
     assert fills == ["#f2f2f2", "#f0e442"]
     assert [text.get_text() for text in ax.get_legend().get_texts()] == ["rest", "swim"]
+
+
+def test_a_long_chain_is_drawn_at_the_scale_of_a_short_one():
+    def spacing(n_states):
+        ax = plot_chain(river_swim(n_states))
+        ax.figure.draw_without_rendering()
+        plt.close(ax.figure)
+        return np.ptp(ax.transData.transform([(0, 0), (1, 0)])[:, 0])
+
+    assert spacing(14) == pytest.approx(spacing(6), rel=0.1)
 
 
 def test_chain_refuses_what_it_cannot_draw(ax):
