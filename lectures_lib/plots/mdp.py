@@ -77,7 +77,7 @@ def plot_chain(
     _require_chain(mdp, actions)
     if ax is None:
         # A long chain gets a wide figure, so that its labels keep their room.
-        (ax,) = panels(1, figsize=(1.2 * max(mdp.n_states, 6), 2.5))
+        (ax,) = panels(1, figsize=(7.2 * max(mdp.n_states / 6, 1), 2.5))
     for state in range(mdp.n_states):
         fill = "#F0E442" if state == mdp.start else "#F2F2F2"
         ax.add_patch(Circle((state, 0), _RADIUS, facecolor=fill, edgecolor="#333333", zorder=3))
