@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tarfile
+from datetime import UTC, datetime
 from importlib.metadata import files
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
@@ -37,15 +38,14 @@ def write(book: Path, site: Path) -> None:
     _unpack_lab(lite)
     wheels.write(lite / "pypi")
     for name, notebook in notebooks.items():
-        path = lite / "files" / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        nbformat.write(notebook, path)
+        _put(lite / "files" / name, nbformat.writes(notebook))
+    _list_files(lite, Path())
     if own_pyodide:
         shutil.copytree(own_pyodide, lite / _OWN_PYODIDE, ignore=shutil.ignore_patterns("*.map"))
     _build(lite, _settings(own_pyodide is not None))
     page = lite / "lab" / "index.html"
     html = page.read_text(encoding="utf-8")
-    page.write_text(html.replace("<head>", f"<head>\n    {_ASK_AGAIN}", 1), encoding="utf-8")
+    _put(page, html.replace("<head>", f"<head>\n    {_ASK_AGAIN}", 1))
 
 
 def _unpack_lab(lite: Path) -> None:
@@ -62,6 +62,26 @@ def _unpack_lab(lite: Path) -> None:
         archive.extractall(lite, filter=wanted)
 
 
+def _list_files(lite: Path, folder: Path) -> None:
+    """JupyterLite's own step imports Jupyter's server, which takes longer than all the rest."""
+    now, entries = datetime.now(UTC).isoformat(), []
+    for path in sorted((lite / "files" / folder).iterdir()):
+        if path.is_dir():
+            _list_files(lite, folder / path.name)
+        entries.append(
+            {
+                "name": path.name,
+                "path": (folder / path.name).as_posix(),
+                "type": "directory" if path.is_dir() else "notebook",
+                "size": path.stat().st_size,
+                "created": now,
+                "last_modified": now,
+                "writable": True,
+            }
+        )
+    _put(lite / "api/contents" / folder / "all.json", json.dumps({"content": entries}))
+
+
 def _settings(own_pyodide: bool) -> dict[str, Any]:
     """What the browser reads. The storage keeps its default name, which has the site's path."""
     kernel: dict[str, Any] = {"disablePyPIFallback": True}
@@ -76,7 +96,7 @@ def _settings(own_pyodide: bool) -> dict[str, Any]:
 
 
 def _build(lite: Path, settings: dict[str, Any]) -> None:
-    """Have JupyterLite add the settings and the extensions, and list the notebooks and wheels."""
+    """Have JupyterLite add the settings and the extensions, and list the wheels."""
     extensions = [_installed(name, "labextensions/*/*/package.json").parent for name in _EXTENSIONS]
     options = {
         "output_dir": str(lite),
@@ -84,7 +104,7 @@ def _build(lite: Path, settings: dict[str, Any]) -> None:
         "no_sourcemaps": True,
         "ignore_sys_prefix": True,  # or it takes every extension that is installed
         "federated_extensions": [str(folder) for folder in extensions],
-        "disable_addons": ["static", "jupyterlite-pyodide-kernel-pyodide"],
+        "disable_addons": ["static", "contents", "translation", "jupyterlite-pyodide-kernel-pyodide"],
     }
     inputs = {
         "jupyter_lite_config.json": {"LiteBuildConfig": options},
@@ -92,7 +112,7 @@ def _build(lite: Path, settings: dict[str, Any]) -> None:
     }
     with TemporaryDirectory() as folder:
         for name, content in inputs.items():
-            Path(folder, name).write_text(json.dumps(content), encoding="utf-8")
+            _put(Path(folder, name), json.dumps(content))
         command = [sys.executable, "-m", "jupyterlite_core", "build"]
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     if done.returncode:
@@ -104,3 +124,8 @@ def _installed(distribution: str, pattern: str) -> Path:
         if file.match(pattern):
             return Path(file.locate()).resolve()
     raise CourseError(f"{distribution} lacks its {pattern}; install it again with pip")
+
+
+def _put(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
