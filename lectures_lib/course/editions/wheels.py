@@ -13,7 +13,8 @@ from lectures_lib._extras import DISTRIBUTION
 FROM_PYODIDE = ("ipython", "joblib", "matplotlib", "numpy", "pandas", "scipy")
 """What the library needs of Pyodide's own packages. Only the command needs typer."""
 
-_SERVED = ("comm", "ipywidgets", "tqdm")
+SERVED = ("comm", "ipywidgets", "tqdm")
+"""What it needs from the site."""
 
 # `_book` is the book's source, with its solutions, model answers and hidden checks.
 _LEFT_OUT = {"_book", "__pycache__", "tests"}
@@ -23,10 +24,10 @@ _WHEEL = "Wheel-Version: 1.0\nGenerator: lectures\nRoot-Is-Purelib: true\nTag: p
 def write(folder: Path) -> None:
     """Write the library's wheel and those that it needs. The same files give the same bytes."""
     folder.mkdir(parents=True, exist_ok=True)
-    for name in _SERVED:
+    for name in SERVED:
         # Their requirements are the kernel's own packages, or JavaScript that the site has.
         _pack(name, (), folder)
-    _pack(DISTRIBUTION, [*FROM_PYODIDE, *(f"{name}=={version(name)}" for name in _SERVED)], folder)
+    _pack(DISTRIBUTION, [*FROM_PYODIDE, *(f"{name}=={version(name)}" for name in SERVED)], folder)
 
 
 def _pack(name: str, requirements: Iterable[str], folder: Path) -> None:
