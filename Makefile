@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: book serve lab test bench
+.PHONY: book serve lab quick test browser lowest bench
 
 book: .venv/installed
 	$(BIN)/lectures build
@@ -9,16 +9,30 @@ book: .venv/installed
 serve lab: .venv/installed
 	$(BIN)/lectures $@
 
+# These run kernels, commands or whole chapters.
+SLOW := tests/assignments tests/chapters tests/course tests/install
+# These need the built site.
+SITE := tests/browser tests/site
+
 # The tests already run side by side; more threads in each would only compete for the cores.
-test: export OPENBLAS_NUM_THREADS = 1
-test: .venv/installed
+quick test: export OPENBLAS_NUM_THREADS = 1
+quick: .venv/installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/pytest -q -n auto --ignore tests/site
+	$(BIN)/pytest -q -n auto $(addprefix --ignore=,$(SLOW) $(SITE))
+
+test: quick
+	$(BIN)/pytest -q -n auto $(SLOW)
 	$(BIN)/pytest -q -n auto --dist loadfile -p tests.keep_outputs --nbval-lax --nbval-current-env chapters
 	$(BIN)/lectures build
-	$(BIN)/pytest -q -n auto --dist loadgroup tests/site
+	$(BIN)/pytest -q -n auto --dist loadgroup $(SITE)
+
+browser: book
+	$(BIN)/python -m tests.browser.run_all
+
+lowest: .venv/installed
+	$(BIN)/python -m tests.install.lowest
 
 bench: .venv/installed
 	$(BIN)/python tests/benchmarks/peers/run.py
@@ -26,5 +40,5 @@ bench: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet -c constraints.txt -e ".[book,lab,dev]"
+	$(BIN)/pip install --quiet -c constraints.txt -e ".[book,dev]"
 	touch $@

@@ -11,9 +11,6 @@ from lectures_lib._extras import MissingExtra, require
 from lectures_lib.course import copying, lab, site
 from lectures_lib.course.book import CourseError, here_or_installed, locate
 
-WORK = "notebooks"
-"""The folder of the students' notebooks, unless --out names another."""
-
 app = typer.Typer(
     help="Build, read, run and teach from the book.", no_args_is_help=True, add_completion=False
 )
@@ -25,6 +22,13 @@ AnyBook = Annotated[
     typer.Option(
         help="The folder that holds the book.",
         show_default="this folder, or else the book that came with the library",
+    ),
+]
+WorkFolder = Annotated[
+    Path | None,
+    typer.Option(
+        help="The folder for the notebooks, which keeps your work.",
+        show_default="notebooks, here or in the folder of --book",
     ),
 ]
 Assignment = Annotated[str, typer.Argument(help="A chapter's number, or a master notebook's path.")]
@@ -44,7 +48,7 @@ def new(folder: Annotated[Path, typer.Argument(help="The folder to write to.")])
     """Write an editable copy of the book. It never replaces a file."""
     with _reported():
         copying.new(folder)
-    typer.echo(f"The book is in {folder}. In that folder, run: lectures build, or lectures lab")
+    typer.echo(f"The book is in {folder}. To edit it, go there and run: lectures lab --sources")
 
 
 @app.command()
@@ -72,31 +76,29 @@ def serve(
 
 
 @app.command()
-def notebooks(
-    out: Annotated[Path, typer.Option(help="The folder to write to.")] = Path(WORK),
-    book: AnyBook = None,
-) -> None:
+def notebooks(out: WorkFolder = None, book: AnyBook = None) -> None:
     """Write the students' notebooks: a start page, the chapters and the assignments.
 
     A notebook that you have changed is never replaced.
     """
     with _reported():
-        _write_notebooks(here_or_installed(book), out)
+        _write_notebooks(book, out)
 
 
-def _write_notebooks(book: Path, out: Path) -> Path:
+def _write_notebooks(book: Path | None, out: Path | None) -> Path:
     """Write them, report on it, and return the start page."""
+    source, out = here_or_installed(book), out or (book or Path()) / "notebooks"
     require("lab")
     from lectures_lib.course.editions import folder, links
 
-    typer.echo(folder.write(book, out))
+    typer.echo(folder.write(source, out))
     return out.resolve() / links.START
 
 
 @app.command("lab", context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def open_lab(
     context: typer.Context,
-    out: Annotated[Path, typer.Option(help="The folder that keeps your work.")] = Path(WORK),
+    out: WorkFolder = None,
     book: AnyBook = None,
     sources: Annotated[
         bool, typer.Option("--sources", help="For authors: open the book's own files instead.")
@@ -111,7 +113,7 @@ def open_lab(
             folder = locate(book or Path())
             require("lab")
             raise typer.Exit(lab.open_sources(folder, context.args))
-        start = _write_notebooks(here_or_installed(book), out)
+        start = _write_notebooks(book, out)
         raise typer.Exit(lab.open_notebooks(start, context.args))
 
 

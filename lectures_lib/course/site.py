@@ -22,7 +22,11 @@ _TEX_PACKAGES = (
 
 def build(book: Path) -> Path:
     """Build the site and return its folder. Only notebooks whose code changed are executed."""
-    return _sphinx(book, "html")
+    html = _sphinx(book, "html")
+    from lectures_lib.course.editions import browser
+
+    browser.write(locate(book), html)
+    return html
 
 
 def build_pdf(book: Path) -> Path:
