@@ -47,7 +47,7 @@ def _hidden(ax):
 
 def hist(ax, x, *arguments, **options):
     counts, edges, patches = _hist(ax, x, *arguments, **options)
-    values = np.hstack(list(x))
+    values = np.hstack([[], *x])
     if lost := np.count_nonzero((values < edges[0]) | (values > edges[-1])):
         _report(f"a histogram leaves out {lost} of {values.size} values")
     return counts, edges, patches
