@@ -6,9 +6,12 @@ FIRST_CELL = f"""\
 # Run this cell first. It loads the book's library.
 import sys
 
-if sys.platform == "emscripten":  # Python is running in your browser
+if sys.platform == "emscripten":  # in your browser, where this cell takes a while
+    import logging
+
     import piplite
 
+    logging.getLogger("matplotlib.font_manager").setLevel("ERROR")
     await piplite.install("{DISTRIBUTION}")
 try:
     from lectures_lib.notebook import student

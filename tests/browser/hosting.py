@@ -19,6 +19,12 @@ from tests.site.conftest import BROWSERS, OFFLINE
 ROOT = Path(__file__).parents[2]
 CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
 
+_SWITCHES = [
+    *OFFLINE,
+    "--disable-features=AutofillServerCommunication",  # or Chromium asks its maker about each form
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
 
 def obstacle():
     """Why the notebooks cannot be run in a browser here, or None."""
@@ -82,9 +88,12 @@ def hosted(folder):
     """Yield the host, and a function that makes a browser profile with nothing stored."""
     with Host(folder) as host, sync_playwright() as playwright:
         threading.Thread(target=host.serve_forever, daemon=True).start()
-        chromium = playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
+        chromium = playwright.chromium.launch(executable_path=CHROMIUM, args=_SWITCHES)
         window = {"width": 1300, "height": 1000}
         try:
-            yield host, partial(chromium.new_context, proxy={"server": host.origin}, viewport=window)
+            yield (
+                host,
+                partial(chromium.new_context, proxy={"server": host.origin}, viewport=window),
+            )
         finally:
             host.shutdown()

@@ -1,7 +1,6 @@
 """What a student does in one tab of JupyterLite."""
 
 import nbformat
-from playwright.sync_api import expect
 
 PATIENCE = 300_000  # milliseconds for one step, on a slow and busy machine
 RUN_LIMIT = 3_600_000
@@ -18,15 +17,28 @@ class Tab:
         self.page.set_default_timeout(PATIENCE)
         self.page.on("dialog", lambda dialog: dialog.accept())
         self.page.goto(f"{site}/lite/lab/index.html?path={name}")
+        # With no graphics card, the spinners take as much of the processor as Python does.
+        self.page.add_style_tag(content="* { animation: none !important }")
         self.wait_for(name)
 
     def wait_for(self, name):
         shown = f"name => {_PANEL}?.context?.path === name && {_PANEL}.context.isReady"
-        self.page.wait_for_function(shown, arg=name)
+        self._until(shown, name)
+
+    def wait_until_saved(self):
+        """Only autosave is waited for, and for less than JupyterLab's own two minutes."""
+        self._until(f"!{_PANEL}.model.dirty", timeout=100_000)
+
+    def reload(self, name):
+        self.page.reload()
+        self.page.locator(".jp-DirListing-item", has_text=name).dblclick()
+        self.wait_for(name)
 
     def wait_for_kernel(self):
-        self.page.wait_for_function(f"{_PANEL}.sessionContext.session?.kernel")
-        self.page.evaluate(f"{_PANEL}.sessionContext.session.kernel.info.then(() => null)")
+        self._until(f"{_PANEL}.sessionContext.session?.kernel")
+        kernel = f"{_PANEL}.sessionContext.session.kernel"
+        self.page.evaluate(f"void {kernel}.info.then(() => window.started = true)")
+        self._until("window.started")
 
     def notebook(self):
         """The notebook as it is on the screen, saved or not."""
@@ -57,20 +69,23 @@ class Tab:
                 jupyterapp.commands.execute("notebook:run-all-cells").finally(() => ended = true);
             }}"""
         )
-        self.page.wait_for_function("ended", polling=500, timeout=RUN_LIMIT)
+        self._until("ended", timeout=RUN_LIMIT)
         return self.page.evaluate("bars")
 
     def move_sliders(self):
-        """Move each slider by one step and see its picture change. Return how many there are."""
+        """Move each slider to an end, and see its picture change. Return how many there are."""
         cells = self.notebook().cells
         shown = [at for at, cell in enumerate(cells) if any(map(_is_widget, outputs(cell)))]
         for index in shown:
             cell = self.cell(index)
             handle, image = cell.locator(".noUi-handle"), cell.locator(".widget-html img")
-            before = image.get_attribute("src")
+            image.evaluate("image => window.before = image.src")
+            track = cell.locator(".noUi-base")
             at_start = float(handle.get_attribute("aria-valuenow")) == 0
-            handle.press("ArrowRight" if at_start else "ArrowLeft")
-            expect(image).not_to_have_attribute("src", before, timeout=PATIENCE)
+            end = track.bounding_box()["width"] - 1 if at_start else 1
+            handle.drag_to(track, target_position={"x": end, "y": 1})
+            changed = "cell => cell.querySelector('.widget-html img').src !== before"
+            self._until(changed, cell.element_handle())
             image.evaluate("image => image.decode()")
         return len(shown)
 
@@ -79,6 +94,9 @@ class Tab:
         with self.page.expect_download() as download:
             self.page.get_by_role("menuitem", name="Download", exact=True).click()
         download.value.save_as(path)
+
+    def _until(self, script, argument=None, timeout=PATIENCE):
+        self.page.wait_for_function(script, arg=argument, polling=250, timeout=timeout)
 
 
 def outputs(cell):

@@ -1,0 +1,35 @@
+import os
+
+import pytest
+
+from tests.browser import hosting
+
+
+@pytest.fixture(scope="session")
+def hosted(tmp_path_factory):
+    if obstacle := hosting.obstacle():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(obstacle)
+    folder = tmp_path_factory.mktemp("host")
+    hosting.publish(tmp_path_factory.mktemp("book"), folder / "courses/book")
+    with hosting.hosted(folder) as pair:
+        yield pair
+
+
+@pytest.fixture
+def host(hosted):
+    return hosted[0]
+
+
+@pytest.fixture
+def site(host):
+    """The address of the book: a sub-path, as on GitHub Pages."""
+    return f"{host.origin}/courses/book"
+
+
+@pytest.fixture
+def profile(hosted, host):
+    """A browser with nothing stored. The test fails if it asks another host for anything."""
+    host.refused.clear()
+    with hosted[1]() as profile:
+        yield profile
+    assert host.refused == []
