@@ -17,7 +17,7 @@ LEFT_OUT = [f"--ignore=tests/{folder}" for folder in ("site", "browser", "instal
 def main(arguments):
     with tempfile.TemporaryDirectory(prefix="lectures-") as folder:
         environment = Environment(Path(folder), [extra for extra in EXTRAS if extra != "dev"])
-        environment.add(EXTRAS["dev"])
+        environment.add(["pip", *EXTRAS["dev"]])
         for wanted, version in environment.untested_bounds().items():
             print(f"{wanted} is tested at {version}: another package or this Python needs that.")
         command = [environment.program("python"), "-m", "pytest", "-q"]
