@@ -6,7 +6,7 @@ notebook is being graded they do nothing: there a failure has to be raised.
 
 import os
 
-from IPython.core.getipython import get_ipython
+from IPython.core.interactiveshell import InteractiveShell
 
 from lectures_lib.notebook import task_checks, unfinished
 from lectures_lib.notebook.checks import report_failures
@@ -21,8 +21,9 @@ def start() -> None:
 def start_assignment() -> None:
     """Start a handout: `%%check` reports, and the run goes on after a task that is not done."""
     if not _grading():
-        get_ipython().register_magic_function(task_checks.check, "cell")
-        unfinished.go_on(get_ipython())
+        shell = InteractiveShell.instance()
+        shell.register_magic_function(task_checks.check, "cell")
+        unfinished.go_on(shell)
 
 
 def summary(*tasks: task_checks.Task) -> None:

@@ -12,8 +12,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from html import escape
 
-from IPython.core.getipython import get_ipython
-from IPython.core.magic_arguments import argument, magic_arguments, parse_argstring
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.magic_arguments import MagicArgumentParser
 from IPython.display import display
 
 from lectures_lib.notebook.notices import notice
@@ -44,7 +44,7 @@ class _Check:
         """Its state. As in grading, it runs on a copy of the student's names."""
         if not ast.parse(self.source).body:
             return "hidden", None
-        shell = get_ipython()
+        shell = InteractiveShell.instance()
         names = {k: v for k, v in shell.user_ns.items() if k not in vars(builtins)}
         code = compile(self.source, shell.compile.cache(self.source), "exec")
         try:
@@ -56,14 +56,15 @@ class _Check:
 
 _checks: dict[str, _Check] = {}
 
+_LINE = MagicArgumentParser("%%check")
+_LINE.add_argument("name")
+_LINE.add_argument("--points", type=float, required=True)
+_LINE.add_argument("--hidden", action="store_true")  # grading adds tests that the cell lacks
 
-@magic_arguments()
-@argument("name", help="The check's name.")
-@argument("--points", type=float, required=True, help="What the check is worth.")
-@argument("--hidden", action="store_true", help="Grading adds tests that this cell lacks.")
+
 def check(line: str, cell: str) -> None:
     """Run the visible tests of this cell, and say whether they passed."""
-    given = parse_argstring(check, line)
+    given = _LINE.parse_argstring(line)
     _checks[given.name] = _Check(cell, given.points, given.hidden)
     state, error = _checks[given.name].run()
     lines, worth = cell.splitlines(), _points(given.points)

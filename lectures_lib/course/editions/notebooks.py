@@ -6,7 +6,7 @@ from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
 
 from lectures_lib.course.editions.links import START, Links
 from lectures_lib.course.editions.markdown import Writer, link
@@ -91,8 +91,8 @@ def _is_starter(block: Block) -> bool:
 
 def _copy(cell: NotebookNode) -> NotebookNode:
     """The cell without its outputs, and without the settings that only the site reads."""
-    new = new_code_cell if cell.cell_type == "code" else nbformat.v4.new_raw_cell
-    copied: NotebookNode = new(cell.source)
+    is_code = cell.cell_type == "code"
+    copied: NotebookNode = new_code_cell(cell.source) if is_code else new_raw_cell(cell.source)
     if "raises-exception" in cell.metadata.get("tags", ()):
         copied.metadata.tags = ["raises-exception"]
     return copied

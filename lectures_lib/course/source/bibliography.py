@@ -27,7 +27,7 @@ class Work:
 
 def read_works(paths: Iterable[Path]) -> dict[str, Work]:
     """The entries of these BibTeX files, by their keys."""
-    works = {}
+    works: dict[str, Work] = {}
     for path in paths:
         try:
             entries = parse_file(path, "bibtex", encoding="utf-8-sig").entries

@@ -130,7 +130,7 @@ def test_a_row_of_the_instructors_own_is_not_in_the_summary_and_can_be_deleted(g
 def test_written_answers_show_formulas_and_pictures_but_no_markup(course, no_kernel):
     text = r"$a<b$ $\text{<i>}$ $x^$ ![](attachment:a.png) ![](http://localhost/a.png) <i>"
     notebook = course.notebook(why=text)
-    notebook.cells[-1].attachments = {"a.png": {"image/png": "AAAA"}}
+    notebook.cells[-2].attachments = {"a.png": {"image/png": "AAAA"}}
     course.submit("Zoë/a.ipynb", notebook)
     course.grade()
     page = (course.out / "marking.html").read_text(encoding="utf-8")
