@@ -14,7 +14,7 @@ class Tab:
 
     def __init__(self, profile, site, name):
         self.page = profile.new_page()
-        self.page.set_default_timeout(PATIENCE)
+        self.page.set_default_timeout(PATIENCE / 5)
         self.page.on("dialog", lambda dialog: dialog.accept())
         self.page.goto(f"{site}/lite/lab/index.html?path={name}")
         # With no graphics card, the spinners take as much of the processor as Python does.

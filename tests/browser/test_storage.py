@@ -51,7 +51,7 @@ def test_an_edit_survives_a_reload_stays_in_its_book_and_can_be_deleted(profile,
     entry = tab.page.locator(".jp-DirListing-item", has_text=NAME)
     entry.click(button="right")
     tab.page.get_by_role("menuitem", name="Delete").click()
-    tab.page.get_by_role("button", name="Delete").click()
+    tab.page.get_by_role("button", name="Delete", exact=True).click()
     expect(tab.page.locator(".jp-NotebookPanel")).to_have_count(0, timeout=PATIENCE)
     entry.dblclick()
     tab.wait_for(NAME)

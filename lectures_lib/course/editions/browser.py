@@ -22,6 +22,9 @@ _OTHER_APPS = {"consoles", "edit", "notebooks", "repl", "tree"}
 _OWN_PYODIDE = "static/pyodide"
 _AUTOSAVE = 5  # seconds; JupyterLab's two minutes would lose work to a reload
 
+# JupyterLite offers Download only in the file list, where it gives the notebook as last saved.
+_DOWNLOAD = {"id": "jp-mainmenu-file", "items": [{"command": "docmanager:download", "rank": 6}]}
+
 # A wheel's address holds its checksum, and jupyter-lite.json leads to that address. But a browser
 # may keep that file and the notebooks for days, and a static host has no header to forbid it.
 _ASK_AGAIN = """<script>
@@ -90,7 +93,8 @@ def _settings(own_pyodide: bool) -> dict[str, Any]:
     return {
         "litePluginSettings": {"@jupyterlite/pyodide-kernel-extension:kernel": kernel},
         "settingsOverrides": {
-            "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": _AUTOSAVE}
+            "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": _AUTOSAVE},
+            "@jupyterlab/mainmenu-extension:plugin": {"menus": [_DOWNLOAD]},
         },
     }
 
