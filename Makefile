@@ -23,7 +23,7 @@ quick: .venv/installed
 	$(BIN)/pytest -q -n auto $(addprefix --ignore=,$(SLOW) $(SITE))
 
 test: quick
-	$(BIN)/pytest -q -n auto $(SLOW)
+	$(BIN)/pytest -q -n auto --dist loadgroup $(SLOW)
 	$(BIN)/pytest -q -n auto --dist loadfile -p tests.keep_outputs --nbval-lax --nbval-current-env chapters
 	$(BIN)/lectures build
 	$(BIN)/pytest -q -n auto --dist loadgroup $(SITE)

@@ -11,6 +11,7 @@ from pathlib import Path
 # Validate passes work that grading fails, and the others need an exchange that nobody has set up.
 _NBGRADER = ("assignment-list", "course-list", "formgrader", "menu", "validate-assignment")
 _NEVER = [f"@jupyter/nbgrader:{plugin}" for plugin in _NBGRADER]
+_NEVER += ["@jupyterlab/apputils-extension:announcements"]  # its question covers the text
 _FOR_AUTHORS = ["@jupyter/nbgrader:create-assignment", "jupyterlab-myst"]
 
 

@@ -1,5 +1,7 @@
 """The settings that every chapter starts with."""
 
+import IPython
+import matplotlib
 import matplotlib.pyplot as plt
 import numpy as np
 from IPython.core.getipython import get_ipython
@@ -14,6 +16,9 @@ def setup() -> None:
         # Matplotlib loads its backend on first use, and the inline one resets the formats then.
         plt.switch_backend(plt.get_backend())
         set_matplotlib_formats("retina")
-        plt.uninstall_repl_displayhook()  # it draws each figure once more, to no screen
+        # The hook draws each figure once more, to no screen. But an old Matplotlib under a new
+        # IPython fails when the inline backend puts the hook back.
+        if matplotlib.__version_info__ >= (3, 9) or IPython.version_info < (9, 16):
+            plt.uninstall_repl_displayhook()
     use_style()
     np.set_printoptions(precision=4, suppress=True, legacy="1.25")

@@ -71,7 +71,8 @@ def check(line: str, cell: str) -> None:
     title = lines[0][2:] if lines[0].startswith("# ") and len(lines) > 1 else given.name
     hints = [line[2:] for line in lines if line.startswith("# Hint: ")]
     later = f"Hidden tests decide its {worth}. They run only after you hand in."
-    stake = later if given.hidden else f"It is worth {worth}."
+    also = ", and so must the hidden ones, which run after you hand in" * given.hidden
+    stake = f"For its {worth}, these tests must pass{also}."
     if error and state == "not done":
         notice("waiting", f"Not done yet: {title}", *explain(error), stake)
     elif error:

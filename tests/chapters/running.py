@@ -44,14 +44,15 @@ def run(notebook, edits):
     notebook.cells.insert(notebook.cells.index(code[0]) + 1, nbformat.v4.new_code_cell(watch))
     notebook.cells.append(nbformat.v4.new_code_cell("print(_watch['move_sliders']())"))
     client = NotebookClient(notebook, timeout=600, allow_errors=True)
+    # nbclient imitates an Output widget by writing to the socket on which it awaits the kernel's
+    # reply, and may then miss that reply. Without the imitation, a slider's errors go to the cell.
+    client.widget_registry = {}
     return client.execute(env=os.environ | SETTINGS)
 
 
 def faults(notebook, clipped=()):
     """Every error, warning and hidden mark, with the first line of its cell."""
-    widgets = notebook.metadata.get("widgets", {}).get("application/vnd.jupyter.widget-state+json")
     places = [(cell.source.partition("\n")[0], cell.get("outputs", [])) for cell in notebook.cells]
-    places += [("a slider", w["state"].get("outputs", [])) for w in widgets["state"].values()]
     found = []
     for place, outputs in places:
         for output in outputs:

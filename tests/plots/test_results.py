@@ -59,7 +59,8 @@ def test_interval_plot_numbers_the_arms_from_one():
     ax = plot_intervals([0.5, 0.4], [0.1, 0.2], [0.9, 0.6], pulls=[3, 1200], chosen=0)
     assert [tick.get_text() for tick in ax.get_xticklabels()] == ["1\n(3)", "2\n(1,200)"]
     assert ax.collections[0].get_segments()[1].tolist() == [[2, 0.2], [2, 0.6]]
-    assert ax.patches[0].get_center()[0] == pytest.approx(1)
+    band = ax.patches[0].get_window_extent().transformed(ax.transData.inverted())
+    assert band.intervalx.mean() == pytest.approx(1)
 
 
 @pytest.mark.parametrize("plot", [plot_regret, plot_quantiles, plot_value_at_risk, plot_pulls])

@@ -22,7 +22,7 @@ class Written:
     def __str__(self) -> str:
         lines = [f"The notebooks are in {self.folder}."]
         if self.kept:
-            lines += ["These have been changed, so they were kept as they are:"]
+            lines += ["These have been changed or saved, so they were kept as they are:"]
             lines += [f"  {name}" for name in self.kept]
         lines += ["For a fresh copy of a notebook, rename or delete it and run this command again."]
         return "\n".join(lines)

@@ -117,7 +117,7 @@ def _start_page(links: Links) -> list[tuple[str, NotebookNode]]:
             texts.append(Writer(page, links).blocks(opening))
         elif file:
             kind = "Chapters" if page.entry.path.suffix == ".ipynb" else "Other pages"
-            title = f"Chapter {page.entry.number}: " * bool(page.entry.number) + page.title
+            title = f"{page.entry.number}. " * bool(page.entry.number) + page.title
             item = f"- {link(title, file.replace(' ', '%20'))}"
             lists["Assignments" if page.entry.is_master else kind].append(item)
     cells = ["\n\n".join(texts)]

@@ -105,7 +105,7 @@ def test_statements_and_references_become_plain_markdown(book):
         "**Lemma 2.1**",
     ):
         assert part in text(made["02_two.ipynb"])
-    assert "- [Chapter 2: Second](02_two.ipynb)" in text(made["start_here.ipynb"])
+    assert "- [2. Second](02_two.ipynb)" in text(made["start_here.ipynb"])
 
 
 def test_run_all_goes_past_a_failed_check_and_neither_runs_nor_shows_a_solution(book):
