@@ -78,7 +78,7 @@ def test_a_check_of_nothing_is_an_error():
         (3, {"below": 2, "assumes": "two arms"}, "less than 2", "The claim assumes two arms."),
         (TEN, {"below": 11}, "expected less than 11", "More runs may settle it"),
         ([], {"at_most": 2}, "Nothing was measured", "too few runs"),
-        (np.nan, {"at_most": 2}, "Measured nan", "too few runs"),
+        (np.nan, {"at_most": 2}, "could not be measured", "too few runs"),
     ],
 )
 def test_for_students_a_failure_is_explained_and_not_raised(
