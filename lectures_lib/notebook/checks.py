@@ -122,7 +122,8 @@ def _compare(measured: Quantity, relation: str, target: Quantity, tolerance: Flo
         rest += f", to within {float(f'{allowance[at]:.2g}'):,g}"
     if x.size > 1:
         rest += f" ({'the closest call' if holds.all() else 'the worst'} of {x.size:,})"
-    finding = f"Measured {sides[0]}; expected {words} {sides[1]}{rest}."
+    margin = ", by two standard errors" * bool(strict and (x_error[at] or y_error[at]))
+    finding = f"Measured {sides[0]}; expected {words} {sides[1]}{margin}{rest}."
     if np.isnan(room[at]):
         finding, reason = "A value could not be measured: it is not a number (NaN).", _NO_CASE
     elif strict and abs(excess[at]) < _MARGIN * np.hypot(x_error[at], y_error[at]):

@@ -76,7 +76,7 @@ def test_a_check_of_nothing_is_an_error():
     [
         (3, {"at_most": 2}, "Measured 3; expected at most 2.", "If you changed a parameter"),
         (3, {"below": 2, "assumes": "two arms"}, "less than 2", "The claim assumes two arms."),
-        (TEN, {"below": 11}, "expected less than 11", "More runs may settle it"),
+        (TEN, {"below": 11}, "less than 11, by two standard errors.", "More runs may settle it"),
         ([], {"at_most": 2}, "Nothing was measured", "too few runs"),
         (np.nan, {"at_most": 2}, "could not be measured", "too few runs"),
     ],
