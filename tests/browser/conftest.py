@@ -6,12 +6,18 @@ from tests.browser import hosting
 
 
 @pytest.fixture(scope="session")
-def hosted(tmp_path_factory):
+def published(tmp_path_factory):
     if obstacle := hosting.obstacle():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(obstacle)
     folder = tmp_path_factory.mktemp("host")
     hosting.publish(tmp_path_factory.mktemp("book"), folder / "courses/book")
-    with hosting.hosted(folder) as pair:
+    return folder
+
+
+@pytest.fixture
+def hosted(published):
+    """For one test only: while Playwright runs, no other event loop can run in this thread."""
+    with hosting.hosted(published) as pair:
         yield pair
 
 
@@ -29,7 +35,6 @@ def site(host):
 @pytest.fixture
 def profile(hosted, host):
     """A browser with nothing stored. The test fails if it asks another host for anything."""
-    host.refused.clear()
     with hosted[1]() as profile:
         yield profile
     assert host.refused == []

@@ -75,7 +75,7 @@ def test_a_downloaded_handout_grades_as_the_same_work_done_outside(profile, site
     assert 0 < float(rows["browser"]["score"]) < automatic
 
 
-@pytest.mark.usefixtures("hosted")
+@pytest.mark.usefixtures("published")
 def test_the_lower_bounds_admit_the_versions_of_pyodide():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     lines = project["dependencies"] + project["optional-dependencies"]["lab"]
