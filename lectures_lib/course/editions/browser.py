@@ -108,7 +108,12 @@ def _build(lite: Path, settings: dict[str, Any]) -> None:
         "no_sourcemaps": True,
         "ignore_sys_prefix": True,  # or it takes every extension that is installed
         "federated_extensions": [str(folder) for folder in extensions],
-        "disable_addons": ["static", "contents", "translation", "jupyterlite-pyodide-kernel-pyodide"],
+        "disable_addons": [
+            "static",
+            "contents",
+            "translation",
+            "jupyterlite-pyodide-kernel-pyodide",
+        ],
     }
     inputs = {
         "jupyter_lite_config.json": {"LiteBuildConfig": options},
