@@ -34,8 +34,11 @@ class Tab:
         self.page.locator(".jp-DirListing-item", has_text=name).dblclick()
         self.wait_for(name)
 
-    def wait_for_kernel(self):
+    def wait_for_session(self):
         self._until(f"{_PANEL}.sessionContext.session?.kernel")
+
+    def wait_for_kernel(self):
+        self.wait_for_session()
         kernel = f"{_PANEL}.sessionContext.session.kernel"
         self.page.evaluate(f"void {kernel}.info.then(() => window.started = true)")
         self._until("window.started")

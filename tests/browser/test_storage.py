@@ -82,7 +82,9 @@ def test_a_link_opens_another_notebook_at_its_cell(profile, copy):
     start = "assignments/01_betting.ipynb"
     nbformat.write(nbformat.v4.new_notebook(cells=[link]), lite / "files" / start)
     tab = Tab(profile, site, start)
-    tab.page.locator("a[data-commandlinker-command]", has_text="the theorem").click()
+    tab.wait_for_session()
+    anchor = tab.page.locator("a[data-commandlinker-command]", has_text="the theorem")
+    anchor.dispatch_event("click")  # the mouse can miss while the page is being laid out
     tab.wait_for(NAME)
     target = tab.page.locator(f".jp-Cell[data-windowed-list-index='{at}']")
     expect(target).to_be_in_viewport(timeout=PATIENCE)
