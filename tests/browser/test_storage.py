@@ -78,13 +78,14 @@ def test_a_link_opens_another_notebook_at_its_cell(profile, copy):
     lite, site = copy("linked")
     cells = json.loads((lite / "files" / NAME).read_bytes())["cells"]
     at = max(at for at, cell in enumerate(cells) if cell["id"].startswith("thm-"))
-    link = nbformat.v4.new_markdown_cell(f"[the theorem](../{NAME}#cell-id={cells[at]['id']})")
+    link = f"[the theorem](../{NAME}#cell-id={cells[at]['id']})"
     start = "assignments/01_betting.ipynb"
-    nbformat.write(nbformat.v4.new_notebook(cells=[link]), lite / "files" / start)
+    notebook = nbformat.read(lite / "files" / start, 4)  # with no kernel named, a dialog would open
+    notebook.cells[0].source = link
+    nbformat.write(notebook, lite / "files" / start)
     tab = Tab(profile, site, start)
     tab.wait_for_session()
-    anchor = tab.page.locator("a[data-commandlinker-command]", has_text="the theorem")
-    anchor.dispatch_event("click")  # the mouse can miss while the page is being laid out
+    tab.page.locator("a[data-commandlinker-command]", has_text="the theorem").click()
     tab.wait_for(NAME)
     target = tab.page.locator(f".jp-Cell[data-windowed-list-index='{at}']")
     expect(target).to_be_in_viewport(timeout=PATIENCE)
