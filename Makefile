@@ -26,7 +26,8 @@ test: quick
 	$(BIN)/pytest -q -n auto --dist loadgroup $(SLOW)
 	$(BIN)/pytest -q -n auto --dist loadfile -p tests.keep_outputs --nbval-lax --nbval-current-env chapters
 	$(BIN)/lectures build
-	$(BIN)/pytest -q -n auto --dist loadgroup $(SITE)
+	$(BIN)/pytest -q -n auto --dist loadgroup tests/site
+	$(BIN)/pytest -q -n auto --dist loadgroup tests/browser
 
 browser: book
 	$(BIN)/python -m tests.browser.run_all

@@ -9,7 +9,15 @@ from importlib.util import find_spec
 DISTRIBUTION = "lectures-lib"
 
 _MODULES = {
-    "book": ("jupyter_book", "sphinx_proof", "sphinx_exercise", "ipywidgets", "mdformat"),
+    "book": (
+        "jupyter_book",
+        "sphinx_proof",
+        "sphinx_exercise",
+        "ipywidgets",
+        "mdformat",
+        "jupyterlite_core",
+        "jupyterlite_pyodide_kernel",
+    ),
     "lab": ("jupyterlab", "ipywidgets", "mdformat", "myst_parser", "pybtex", "sphinx_external_toc"),
     "teach": ("nbgrader", "ipykernel", "psutil", "latex2mathml", "mdit_py_plugins"),
 }

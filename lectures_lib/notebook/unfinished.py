@@ -27,6 +27,8 @@ def explain(error: BaseException) -> list[str]:
         lines.append(f"{place} the line: {linecache.getline(code.co_filename, number).strip()}")
     if isinstance(error, NameError):
         lines.append("The name may belong to a task that is not done, or to a cell not yet run.")
+    if "from dtype('int64') to dtype('int32')" in text:
+        lines.append("In a browser, NumPy counts with 32 bits. Add .astype(int) to the array.")
     return lines
 
 

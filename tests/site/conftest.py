@@ -10,7 +10,12 @@ from playwright.sync_api import sync_playwright
 from lectures_lib.course.editions.notebooks import as_file, edition
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+OFFLINE = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-features=AutofillServerCommunication",
+]
 
 
 @pytest.fixture(scope="session")

@@ -41,7 +41,8 @@ def test_a_notebook_has_the_numbers_and_citations_of_its_page(name, html, studen
     assert boxes and boxes == texts(page, ".admonition-title > .caption-number")
     equations = [label.strip("()#") for label in texts(page, ".eqno")]
     assert re.findall(r"\\tag\{(.*?)\}", text) == equations
-    assert re.findall(r"^#+ ([\d.]+) ", text, re.MULTILINE) == texts(page, ".section-number")
+    headings = re.findall(r"^([\d.]+) ", "\n".join(texts(page, "h1, h2, h3, h4")), re.MULTILINE)
+    assert re.findall(r"^#+ ([\d.]+) ", text, re.MULTILINE) == headings
     assert len(re.findall(r"\*\*Figure \d+\.", text)) == len(texts(page, ".figure-caption"))
     linked = texts(page, "p:not(.admonition-title) a.reference.internal")
     pattern = rf"{NUMBERED}|\([\d.]+\)"

@@ -11,11 +11,9 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import nbformat
-
 from lectures_lib.course.book import CourseError
 from lectures_lib.course.editions import pyodide, wheels
-from lectures_lib.course.editions.notebooks import edition
+from lectures_lib.course.editions.notebooks import as_file, edition
 
 _EXTENSIONS = ("jupyterlite-pyodide-kernel", "jupyterlab_widgets")
 _OTHER_APPS = {"consoles", "edit", "notebooks", "repl", "tree"}
@@ -41,7 +39,7 @@ def write(book: Path, site: Path) -> None:
     _unpack_lab(lite)
     wheels.write(lite / "pypi")
     for name, notebook in notebooks.items():
-        _put(lite / "files" / name, nbformat.writes(notebook))
+        _put(lite / "files" / name, as_file(notebook).decode())
     _list_files(lite, Path())
     if own_pyodide:
         shutil.copytree(own_pyodide, lite / _OWN_PYODIDE, ignore=shutil.ignore_patterns("*.map"))
