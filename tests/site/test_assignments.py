@@ -60,4 +60,5 @@ def test_the_search_index_is_made_from_the_handouts(html):
 
 
 def test_every_notebook_on_the_site_is_one_of_the_students_edition(html, students_files):
-    assert {path.read_bytes() for path in html.rglob("*.ipynb")} == set(students_files.values())
+    paths = (path for path in html.rglob("*.ipynb") if path.stem != "jupyter-lite")  # its settings
+    assert {path.read_bytes() for path in paths} == set(students_files.values())
