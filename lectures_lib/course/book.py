@@ -16,11 +16,9 @@ def installed() -> Path:
     return package.parent if (package.parent / "_toc.yml").is_file() else package / "_book"
 
 
-def here_or_installed(folder: Path | None) -> Path:
-    """The book in `folder`. With none named: the one in this folder, or else the installed one."""
-    if folder is None and not Path("_toc.yml").is_file():
-        return installed()
-    return locate(folder or Path())
+def nearest(name: str) -> Path | None:
+    """The current folder, or the closest one around it, that has a file of this name."""
+    return next((f for f in [Path.cwd(), *Path.cwd().parents] if (f / name).is_file()), None)
 
 
 def locate(folder: Path) -> Path:

@@ -9,7 +9,7 @@ import typer
 
 from lectures_lib._extras import MissingExtra, require
 from lectures_lib.course import copying, lab, site
-from lectures_lib.course.book import CourseError, here_or_installed, locate
+from lectures_lib.course.book import CourseError, installed, locate, nearest
 
 app = typer.Typer(
     help="Build, read, run and teach from the book.", no_args_is_help=True, add_completion=False
@@ -21,14 +21,14 @@ AnyBook = Annotated[
     Path | None,
     typer.Option(
         help="The folder that holds the book.",
-        show_default="this folder, or else the book that came with the library",
+        show_default="the book that you are in, or else the one that came with the library",
     ),
 ]
 WorkFolder = Annotated[
     Path | None,
     typer.Option(
         help="The folder for the notebooks, which keeps your work.",
-        show_default="notebooks, here or in the folder of --book",
+        show_default="notebooks, in the book's folder or else here",
     ),
 ]
 Assignment = Annotated[str, typer.Argument(help="A chapter's number, or a master notebook's path.")]
@@ -87,12 +87,14 @@ def notebooks(out: WorkFolder = None, book: AnyBook = None) -> None:
 
 def _write_notebooks(book: Path | None, out: Path | None) -> Path:
     """Write them, report on it, and return the start page."""
-    source, out = here_or_installed(book), out or (book or Path()) / "notebooks"
+    book = book or nearest("_toc.yml")
+    source = locate(book) if book else installed()
     require("lab")
     from lectures_lib.course.editions import folder, links
 
+    out = (out or nearest(folder.RECORD) or (book or Path()) / "notebooks").resolve()
     typer.echo(folder.write(source, out))
-    return out.resolve() / links.START
+    return out / links.START
 
 
 @app.command("lab", context_settings={"allow_extra_args": True, "ignore_unknown_options": True})

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -35,6 +36,7 @@ def _run(folder: Path, options: list[str], disabled: list[str]) -> int:
         paths = os.pathsep.join(filter(None, [settings, os.environ.get("JUPYTER_CONFIG_PATH")]))
         command = [sys.executable, "-m", "jupyterlab", str(folder), *options]
         with subprocess.Popen(command, env=os.environ | {"JUPYTER_CONFIG_PATH": paths}) as process:
+            signal.signal(signal.SIGTERM, lambda *_: process.terminate())
             while True:
                 # Ctrl+C reaches JupyterLab too, which asks before it shuts down; wait for that.
                 with suppress(KeyboardInterrupt):

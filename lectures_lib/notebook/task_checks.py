@@ -7,6 +7,7 @@ import ast
 import builtins
 import contextlib
 import io
+import traceback
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -32,6 +33,10 @@ _STATES = {
     "not done": ("waiting for your answer", "waiting for your answer"),
     "not run": ("not run", "in checks that you have not run; choose Run All"),
 }
+_BEFORE_HANDING_IN = (
+    "This is not a grade. Grading starts afresh, without code that you have renamed or deleted. "
+    "So before you hand in, restart the kernel, run all cells, read this summary again, and save."
+)
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,11 @@ class _Check:
         try:
             exec(code, names | {"__name__": "__main__"})
         except Exception as error:
-            return "not done" if isinstance(error, NotImplementedError) else "failed", error
+            # A name that the check itself misses is an answer; one missed further in is a fault.
+            place = traceback.extract_tb(error.__traceback__)[-1].filename
+            missing = isinstance(error, NameError) and place == code.co_filename
+            blank = missing or isinstance(error, NotImplementedError)
+            return "not done" if blank else "failed", error
         return "passed" if self.hidden else "earned", None
 
 
@@ -101,13 +110,14 @@ def summarise(tasks: Iterable[Task]) -> None:
         rows.append((title, f"{worth:g}", found or "none: it is marked after you hand in"))
     _table(rows)
     lines = [f"{_points(n)} {_STATES[state][1]}." for state, n in totals.items() if n > 1e-9]
+    lines.append(_BEFORE_HANDING_IN)
     whole = _points(sum(totals.values()))
     if totals["failed"]:
         notice("failed", f"Some checks failed. Of {whole}:", *lines)
     elif totals["not done"] or totals["not run"] > 1e-9:
         notice("waiting", f"Some work is left. Of {whole}:", *lines)
     else:
-        notice("waiting", f"No visible test failed. This is not yet a grade. Of {whole}:", *lines)
+        notice("waiting", f"No visible test failed. Of {whole}:", *lines)
 
 
 def _points(number: float) -> str:

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -39,7 +40,8 @@ def lab(browser, tmp_path_factory):
             time.sleep(0.2)
         server = json.loads(next(tmp_path.glob("runtime/jpserver-*.json")).read_text())
         yield f"{server['url']}{{}}?token={token}&reset"
-        os.kill(server["pid"], 15)
+        process.terminate()
+    assert not psutil.pid_exists(server["pid"]), "JupyterLab outlived the command"
 
 
 @pytest.fixture

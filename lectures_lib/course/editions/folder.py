@@ -1,13 +1,14 @@
 """Writing the students' edition into a folder, without touching what a student has changed."""
 
 import hashlib
+import json
 from dataclasses import dataclass
 from pathlib import Path
 
 from lectures_lib.course.book import CourseError
 from lectures_lib.course.editions.notebooks import as_file, edition
 
-_RECORD = ".lectures-written"
+RECORD = ".lectures-written"
 """Lists the checksums of the files that were written. A file that still has one is untouched."""
 
 
@@ -22,7 +23,7 @@ class Written:
     def __str__(self) -> str:
         lines = [f"The notebooks are in {self.folder}."]
         if self.kept:
-            lines += ["These have been changed or saved, so they were kept as they are:"]
+            lines += ["These have been changed or run, so they were kept as they are:"]
             lines += [f"  {name}" for name in self.kept]
         lines += ["For a fresh copy of a notebook, rename or delete it and run this command again."]
         return "\n".join(lines)
@@ -35,25 +36,31 @@ def write(book: Path, folder: Path) -> Written:
     if folder.resolve().is_relative_to((book / "chapters").resolve()):
         raise CourseError(f"{folder} holds the book's own sources; name another folder")
     files = {name: as_file(made) for name, made in edition(book).items()}
-    record = folder / _RECORD
+    record = folder / RECORD
     ours = set(record.read_bytes().split() if record.exists() else ())
-    ours |= set(map(_checksum, files.values()))
+    ours |= set(filter(None, map(_checksum, files.values())))
     _replace(record, b"\n".join(sorted(ours)))
     written = Written(folder, [], [])
     for name, data in files.items():
         path = folder / name
-        found = path.read_bytes() if path.is_file() else None
-        if path.is_symlink() or (path.exists() and (not found or _checksum(found) not in ours)):
+        found = _checksum(path.read_bytes()) if path.is_file() else None
+        if path.is_symlink() or (path.exists() and found not in ours):
             written.kept.append(name)
             continue
-        if found != data:
+        if found != _checksum(data):
             _replace(path, data)
         written.fresh.append(name)
     return written
 
 
-def _checksum(data: bytes) -> bytes:
-    return hashlib.sha256(data).hexdigest().encode()
+def _checksum(data: bytes) -> bytes | None:
+    """Of all but the kernel's description, which Jupyter rewrites in a notebook that it opens."""
+    try:
+        notebook = json.loads(data)
+        notebook["metadata"] |= {"kernelspec": None, "language_info": None}
+    except (ValueError, KeyError, TypeError):
+        return None
+    return hashlib.sha256(json.dumps(notebook, sort_keys=True).encode()).hexdigest().encode()
 
 
 def _replace(path: Path, data: bytes) -> None:

@@ -46,7 +46,7 @@ def _aid(notebook: NotebookNode, name: str, source: str) -> NotebookNode:
 
 
 def _summary(tasks: list[Task]) -> str:
-    lines = ["# Run this cell last. It sums up the checks above.", "student.summary("]
+    lines = ["# Run this cell after all the others. It sums up the checks.", "student.summary("]
     for task in tasks:
         title = json.dumps(task.title, ensure_ascii=False)
         names = json.dumps([grade_id(check) for check in task.checks])

@@ -148,6 +148,9 @@ def test_edits_are_kept_and_untouched_notebooks_follow_the_book(book, tmp_path):
     (out / "01_one.ipynb").write_text("my work")
     source = book / "chapters/02_two.ipynb"
     source.write_text(source.read_text().replace("Short.", "Corrected."))
+    opened = nbformat.read(out / "02_two.ipynb", 4)
+    opened.metadata.language_info.version = "3.11"
+    nbformat.write(opened, out / "02_two.ipynb")
     report = write(book, out).output
     assert "kept as they are:\n  01_one.ipynb\nFor a fresh copy" in report
     assert (out / "01_one.ipynb").read_text() == "my work"
@@ -155,6 +158,13 @@ def test_edits_are_kept_and_untouched_notebooks_follow_the_book(book, tmp_path):
     (out / "01_one.ipynb").rename(out / "mine.ipynb")
     assert "were kept" not in write(book, out).output
     assert (out / "01_one.ipynb").read_bytes() == fresh
+
+
+def test_from_within_the_book_or_the_notebooks_no_second_set_is_made(book, monkeypatch):
+    for place in (book / "chapters", book / "notebooks"):
+        monkeypatch.chdir(place)
+        assert f"are in {book / 'notebooks'}." in CliRunner().invoke(app, ["notebooks"]).output
+    assert [path.parent for path in book.rglob("start_here.ipynb")] == [book / "notebooks"]
 
 
 def test_a_file_that_was_there_first_is_kept(book, tmp_path):

@@ -50,11 +50,12 @@ def test_right_answers_pass_and_the_hidden_points_are_not_promised(course):
     assert shown["negative"].startswith("○ Checked only after you hand in: Title of negative.")
     assert shown["square"] == "✓ Passed: Roots.\nIt earns 3 points."
     assert shown["leak"] == "False\n"
-    assert shown["lectures-summary"].splitlines()[1:] == [
+    assert "This is not a grade" in shown["lectures-summary"].splitlines()[-1]
+    assert shown["lectures-summary"].splitlines()[1:-1] == [
         "Task 1 | 3 | 1 passed, 1 checked after you hand in",
         "Task 2 | 3 | 1 passed",
         "Task 3 | 4 | none: it is marked after you hand in",
-        "○ No visible test failed. This is not yet a grade. Of 10 points:",
+        "○ No visible test failed. Of 10 points:",
         "3 points earned: all the tests passed.",
         "2 points passed the visible tests; hidden tests decide after you hand in.",
         "1 point checked only after you hand in.",
@@ -80,6 +81,12 @@ def test_a_failure_shows_its_cause_and_hint_and_the_summary_is_up_to_date(course
     assert "Task 2 | 3 | 1 passed" in shown["lectures-summary"]
 
 
+def test_a_missing_answer_is_not_done_but_a_missing_name_within_it_fails(course):
+    shown = run_all(course.notebook(double="", root="def root(x): return sqrt(x)"))
+    assert shown["positive"].startswith("○ Not done yet") and "'double'" in shown["positive"]
+    assert shown["square"].startswith("✗ Failed") and "'sqrt'" in shown["square"]
+
+
 def test_the_summary_counts_the_checks_that_were_not_run(course):
     summary = run_all(course.notebook(positive=None))["lectures-summary"]
     assert "Some work is left" in summary and "2 points in checks that you have not run" in summary
@@ -89,7 +96,7 @@ def test_the_summary_counts_the_checks_that_were_not_run(course):
 def test_a_blank_handout_runs_to_the_end_and_passes_nothing(path):
     handout = Master(path).handout
     shown = run_all(handout)
-    assert {shown[grade_id(cell)][0] for cell in handout.cells if is_check(cell)} <= {"○", "✗"}
+    assert {shown[grade_id(cell)][0] for cell in handout.cells if is_check(cell)} == {"○"}
     assert "Of 20 points" in shown["lectures-summary"] and "passed" not in shown["lectures-summary"]
 
 
