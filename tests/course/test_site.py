@@ -80,7 +80,7 @@ def test_a_notebook_runs_again_only_when_the_library_changes(book, tmp_path, mon
 
 
 @pytest.mark.parametrize("code", ["print(1)\n6 * 7000", "print(1)\n6 * 7000;  # not shown"])
-def test_nbval_leaves_the_outputs_that_the_build_would_make(book, code):
+def test_nbval_leaves_the_outputs_that_the_build_would_make(book, code, pytestconfig, monkeypatch):
     def cached():
         notebook = execution.open_cache(book).get_cache_bundle(1).nb
         shutil.rmtree(book / "_build")
@@ -89,6 +89,7 @@ def test_nbval_leaves_the_outputs_that_the_build_would_make(book, code):
         ]
 
     write(book, code)
+    monkeypatch.setenv("PYTHONPATH", str(pytestconfig.rootpath))  # for the plugin
     options = [
         "-p",
         "tests.keep_outputs",
