@@ -10,6 +10,11 @@ class CourseError(Exception):
     """A failure whose message is all that the user needs to see."""
 
 
+def is_master(page: str, path: Path) -> bool:
+    """Whether the page of this name, whose file is `path`, is an assignment's master."""
+    return page.startswith(f"{ASSIGNMENTS}/") and path.suffix == ".ipynb"
+
+
 def installed() -> Path:
     """The book that came with the library: in its wheel, or around it in a checkout."""
     package = Path(__file__).parents[1]

@@ -13,7 +13,7 @@ import nbformat
 from nbformat import NotebookNode
 from sphinx.application import Sphinx
 
-from lectures_lib.course.book import ASSIGNMENTS
+from lectures_lib.course.book import is_master
 from lectures_lib.course.editions.links import Links
 from lectures_lib.course.editions.notebooks import as_file, notebooks
 from lectures_lib.course.source.blocks import read, without_solutions
@@ -34,13 +34,9 @@ def connect(app: Sphinx) -> None:
     app.connect("html-page-context", _offer_notebook, priority=900)
 
 
-def _is_master(page: str) -> bool:
-    return page.startswith(f"{ASSIGNMENTS}/")
-
-
 def _replace_source(app: Sphinx, page: str, source: list[str]) -> None:
     path = Path(app.env.doc2path(page))
-    if path.suffix == ".ipynb" and _is_master(page):
+    if is_master(page, path):
         notebook = Master(path).cleared
         notebook.metadata.mystnb = {"execution_mode": "off"}
         source[0] = nbformat.writes(notebook)
@@ -69,6 +65,6 @@ def _offer_notebook(app: Sphinx, page: str, template: str, context: dict[str, An
         root="../" * page.count("/"),
         file=quote(file),
         page=quote(page),
-        kind="assignment" if _is_master(page) else "chapter",
+        kind="assignment" if is_master(page, Path(file)) else "chapter",
     )
     context["body"] = context["body"].replace("</h1>", f"</h1>{buttons}", 1)

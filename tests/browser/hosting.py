@@ -1,7 +1,6 @@
 """The in-browser edition on a static host, and a Chromium that can reach nothing else."""
 
 import json
-import os
 import shutil
 import threading
 from contextlib import contextmanager, suppress
@@ -14,10 +13,9 @@ from playwright.sync_api import sync_playwright
 
 from lectures_lib.course.editions import browser
 from tests.browser import offline
-from tests.site.conftest import BROWSERS, OFFLINE
+from tests.site.conftest import CHROMIUM, OFFLINE
 
 ROOT = Path(__file__).parents[2]
-CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
 
 _SWITCHES = [
     *OFFLINE,

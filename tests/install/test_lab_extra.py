@@ -1,18 +1,13 @@
 """What a student does after installing the wheel with `[lab]` alone, at the lowest versions."""
 
 import json
-import os
-import secrets
-import signal
-import subprocess
 import sys
-import time
 import tomllib
-from urllib.request import ProxyHandler, build_opener
 
 import nbformat
 import pytest
 
+from tests import lab_server
 from tests.install.environment import PROJECT, ROOT, Environment, requirements
 
 pytestmark = pytest.mark.xdist_group("install")  # one environment serves all these tests
@@ -103,19 +98,9 @@ def test_a_handout_with_the_model_answers_passes_its_checks(student, notebooks):
 @pytest.fixture
 def lab(student, tmp_path):
     """A function that gets a path from `lectures lab`, started in an empty folder."""
-    token, runtime = secrets.token_hex(), tmp_path / "runtime"
-    variables = student.variables | {"JUPYTER_TOKEN": token, "JUPYTER_RUNTIME_DIR": str(runtime)}
-    command = [student.program("lectures"), "lab", "--no-browser", "--allow-root", "--ip=127.0.0.1"]
-    command += ["--LabApp.extension_manager=readonly"]  # the default one can ask an index
-    with subprocess.Popen(command, cwd=tmp_path, env=variables) as process:
-        while not list(runtime.glob("jpserver-*.html")):
-            assert process.poll() is None
-            time.sleep(0.2)
-        server = json.loads(next(runtime.glob("jpserver-*.json")).read_text())
-        opener = build_opener(ProxyHandler({}))
-        opener.addheaders = [("Authorization", f"token {token}")]
-        yield lambda path: opener.open(server["url"] + path, timeout=120)
-        os.kill(server["pid"], signal.SIGTERM)
+    lectures = [student.program("lectures")]
+    with lab_server.running(tmp_path, lectures=lectures, variables=student.variables) as server:
+        yield lambda path: lab_server.get(server, path)
 
 
 def test_the_lab_opens_at_the_start_page(lab):

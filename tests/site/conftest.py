@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 from lectures_lib.course.editions.notebooks import as_file, edition
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
 OFFLINE = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -33,12 +34,11 @@ def students_files(pytestconfig):
 
 @pytest.fixture(scope="session")
 def browser():
-    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
-    if path is None:
+    if CHROMIUM is None:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("Chromium was not found: install it, or set CHROMIUM to its path")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=OFFLINE)
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
 
 
 @pytest.fixture(scope="session")

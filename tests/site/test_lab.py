@@ -1,15 +1,9 @@
 """The students' notebooks in real JupyterLab, started by `lectures lab`."""
 
-import json
-import os
-import secrets
-import subprocess
-import sys
-import time
-
-import psutil
 import pytest
 from playwright.sync_api import expect
+
+from tests import lab_server
 
 CHAPTER = "01_concentration.ipynb"
 
@@ -19,29 +13,8 @@ pytestmark = pytest.mark.xdist_group("lab")
 @pytest.fixture(scope="module")
 def lab(browser, tmp_path_factory):
     """The address of a JupyterLab that was started in an empty folder, with its own settings."""
-    tmp_path = tmp_path_factory.mktemp("lab")
-    private = {
-        f"JUPYTER_{kind}_DIR": str(tmp_path / kind.lower()) for kind in ("CONFIG", "RUNTIME")
-    }
-    token = secrets.token_hex()
-    options = [
-        "--no-browser",
-        "--allow-root",
-        "--ip=127.0.0.1",
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.extension_manager=readonly",
-    ]
-    command = [sys.executable, "-c", "from lectures_lib.course.cli import app; app()", "lab"]
-    settings = os.environ | private | {"JUPYTER_TOKEN": token}
-    with subprocess.Popen(command + options, cwd=tmp_path, env=settings) as process:
-        while not list(tmp_path.glob("runtime/jpserver-*.html")):
-            assert process.poll() is None
-            time.sleep(0.2)
-        server = json.loads(next(tmp_path.glob("runtime/jpserver-*.json")).read_text())
-        yield f"{server['url']}{{}}?token={token}&reset"
-        process.terminate()
-    assert not psutil.pid_exists(server["pid"]), "JupyterLab outlived the command"
+    with lab_server.running(tmp_path_factory.mktemp("lab")) as server:
+        yield f"{server['url']}{{}}?token={server['token']}&reset"
 
 
 @pytest.fixture

@@ -14,10 +14,9 @@ RECORD = ".lectures-written"
 
 @dataclass(frozen=True)
 class Written:
-    """The notebooks that are now as the book has them, and those `kept` as they were found."""
+    """Where the notebooks are, and which of them were `kept` as they were found."""
 
     folder: Path
-    fresh: list[str]
     kept: list[str]
 
     def __str__(self) -> str:
@@ -38,19 +37,18 @@ def write(book: Path, folder: Path) -> Written:
     files = {name: as_file(made) for name, made in edition(book).items()}
     record = folder / RECORD
     ours = set(record.read_bytes().split() if record.exists() else ())
-    ours |= set(filter(None, map(_checksum, files.values())))
+    current = {name: _checksum(data) for name, data in files.items()}
+    ours |= set(filter(None, current.values()))
     _replace(record, b"\n".join(sorted(ours)))
-    written = Written(folder, [], [])
+    kept = []
     for name, data in files.items():
         path = folder / name
         found = _checksum(path.read_bytes()) if path.is_file() else None
         if path.is_symlink() or (path.exists() and found not in ours):
-            written.kept.append(name)
-            continue
-        if found != _checksum(data):
+            kept.append(name)
+        elif found != current[name]:
             _replace(path, data)
-        written.fresh.append(name)
-    return written
+    return Written(folder, kept)
 
 
 def _checksum(data: bytes) -> bytes | None:

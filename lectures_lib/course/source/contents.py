@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 from sphinx_external_toc.parsing import MalformedError, parse_toc_yaml
 
-from lectures_lib.course.book import ASSIGNMENTS, CourseError
+from lectures_lib.course.book import CourseError, is_master
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Entry:
 
     @property
     def is_master(self) -> bool:
-        return self.name.startswith(f"{ASSIGNMENTS}/") and self.path.suffix == ".ipynb"
+        return is_master(self.name, self.path)
 
 
 class Contents:

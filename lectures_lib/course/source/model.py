@@ -5,8 +5,6 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from nbformat import NotebookNode
-
 from lectures_lib.course.book import CourseError, locate
 from lectures_lib.course.source.bibliography import read_works
 from lectures_lib.course.source.blocks import Block, parse, read, walk, without_solutions
@@ -17,10 +15,9 @@ log = logging.getLogger(__name__)
 
 @dataclass(eq=False)
 class Page:
-    """A page's source, and its blocks. Both lack the solutions if the book hides them."""
+    """A page's blocks. They lack the solutions if the book hides them."""
 
     entry: Entry
-    notebook: NotebookNode
     blocks: list[Block]
 
     @property
@@ -78,7 +75,7 @@ class Book:
         try:
             if self.contents.hide_solutions:
                 notebook = without_solutions(notebook)
-            return Page(entry, notebook, parse(notebook))
+            return Page(entry, parse(notebook))
         except CourseError as error:
             raise CourseError(f"{entry.path}: {error}") from error
 
